@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sync"
 
 	"github.com/dewtrace/dewtrace/traceformat"
 	"github.com/dewtrace/dewtrace/traceformat/cnf"
@@ -68,10 +69,16 @@ func (a Arrivals) Validate(count int) error {
 // Draw returns the jobs for a seed, in order of arrival. j must be valid.
 func (j Jobs) Draw(seed uint64) []traceformat.Job {
 	jobs := make([]traceformat.Job, j.Count)
-	next := j.Source(seed, 0).Next
-	for i := range jobs {
-		jobs[i] = next()
-	}
+	// The arrivals and the sizes have their own streams, and take about as long.
+	var arrivals sync.WaitGroup
+	arrivals.Go(func() {
+		arrival := j.arrivalSampler(seed, 0)
+		for i := range jobs {
+			jobs[i].ArrivalMS = arrival()
+		}
+	})
+	j.sizeSampler(seed, 0).fill(jobs)
+	arrivals.Wait()
 	return jobs
 }
 
@@ -84,16 +91,42 @@ type Source struct {
 // Source returns the jobs of [Jobs.Draw] one at a time. Lists with different
 // numbers draw from different streams, and number 0 is that of Draw.
 func (j Jobs) Source(seed uint64, number int) Source {
-	stream := func(purpose uint64) *rand.PCG { return rand.NewPCG(seed, purpose+uint64(number)<<8) }
-	arrival := j.Sampler(stream(arrivalStream), j.Count)
-	mflop := j.MFLOP.Sampler(stream(sizeStream))
-	input := j.InputBytes.Sampler(stream(inputStream))
-	output := j.OutputBytes.Sampler(stream(outputStream))
-	round := func(x float64) int64 { return int64(math.RoundToEven(x)) }
+	arrival, sizes := j.arrivalSampler(seed, number), j.sizeSampler(seed, number)
 	next := func() traceformat.Job {
-		return traceformat.Job{ArrivalMS: arrival(), FLOP: round(mflop() * 1e6), InputBytes: round(input()), OutputBytes: round(output())}
+		job := [1]traceformat.Job{{ArrivalMS: arrival()}}
+		sizes.fill(job[:])
+		return job[0]
 	}
 	return Source{Count: j.Count, Next: next}
+}
+
+func stream(seed, purpose uint64, number int) *rand.PCG {
+	return rand.NewPCG(seed, purpose+uint64(number)<<8)
+}
+
+func (j Jobs) arrivalSampler(seed uint64, number int) func() int64 {
+	return j.Sampler(stream(seed, arrivalStream, number), j.Count)
+}
+
+type sizeSampler struct{ mflop, input, output func() float64 }
+
+func (j Jobs) sizeSampler(seed uint64, number int) sizeSampler {
+	return sizeSampler{
+		mflop:  j.MFLOP.Sampler(stream(seed, sizeStream, number)),
+		input:  j.InputBytes.Sampler(stream(seed, inputStream, number)),
+		output: j.OutputBytes.Sampler(stream(seed, outputStream, number)),
+	}
+}
+
+// fill draws the sizes of some jobs, and leaves their arrivals alone.
+func (s sizeSampler) fill(jobs []traceformat.Job) {
+	round := func(x float64) int64 { return int64(math.RoundToEven(x)) }
+	for i := range jobs {
+		job := &jobs[i]
+		job.FLOP = round(s.mflop() * 1e6)
+		job.InputBytes = round(s.input())
+		job.OutputBytes = round(s.output())
+	}
 }
 
 // Merge takes all the jobs of up to 256 sources, the earliest first, and says

@@ -89,6 +89,15 @@ func TestEachPurposeHasItsOwnStream(t *testing.T) {
 	}
 }
 
+func TestASourceYieldsTheJobsOfDraw(t *testing.T) {
+	size := parse(t, "normal:1000,900")
+	jobs := Jobs{1000, size, size, size, Arrivals{WithinMS: 5000}}
+	merged, _ := Merge([]Source{jobs.Source(3, 0)})
+	if !slices.Equal(merged, jobs.Draw(3)) {
+		t.Error("the two lists differ")
+	}
+}
+
 func TestExtremeLawsStayInRange(t *testing.T) {
 	for _, text := range []string{"0", "1e12", "uniform:5,5", "normal:0,0", "normal:0,1e12", "exponential:1e12", "exponential:1e-320",
 		"lognormal:1,0", "lognormal:1e-300,1e12", "lognormal:1e12,1e12"} {
