@@ -32,6 +32,8 @@ type drawnOwner struct {
 	habits
 	model  *Model
 	stream rand.PCG
+	// These are the shares of each law's sessions that are within the model's longest.
+	exponentialKept, paretoKept float64
 }
 
 // ownerStream returns the random stream of an owner. The offset keeps it apart
@@ -45,6 +47,8 @@ func (m *Model) drawOwner(seed uint64, owner int) *drawnOwner {
 		m.ParetoMinS.pick(o.uniform()), m.ParetoShape.pick(o.uniform()),
 		m.WeibullScaleS.pick(o.uniform()), m.WeibullShape.pick(o.uniform()),
 	}
+	o.exponentialKept = o.exponential().CDF(m.MaxSessionS)
+	o.paretoKept = o.pareto().CDF(m.MaxSessionS)
 	return o
 }
 
@@ -78,9 +82,9 @@ func (o *drawnOwner) sessionMS() int64 {
 		}
 	}
 	if o.uniform() < r {
-		return wholeMS(exponential.Quantile(o.uniform() * exponential.CDF(o.model.MaxSessionS)))
+		return wholeMS(exponential.Quantile(o.uniform() * o.exponentialKept))
 	}
-	return wholeMS(pareto.Quantile(o.uniform() * pareto.CDF(o.model.MaxSessionS)))
+	return wholeMS(pareto.Quantile(o.uniform() * o.paretoKept))
 }
 
 // wholeMS rounds a draw to between a millisecond, so that time always moves
