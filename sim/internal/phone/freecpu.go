@@ -2,6 +2,7 @@ package phone
 
 import (
 	"math"
+	"sort"
 
 	"github.com/dewtrace/dewtrace/sim/internal/queue"
 	"github.com/dewtrace/dewtrace/traceformat"
@@ -26,7 +27,8 @@ func NewFreeCPU(use []traceformat.CPUStep, fallbackPct float64) *FreeCPU {
 	if len(use) == 0 {
 		use = []traceformat.CPUStep{{LoadPct: fallbackPct}}
 	}
-	times, integrals, shares := make([]float64, len(use)), make([]float64, len(use)), make([]float64, len(use))
+	column := func() []float64 { return make([]float64, len(use), len(use)+1) }
+	times, integrals, shares := column(), column(), column()
 	for i, step := range use {
 		shares[i] = 1 - step.LoadPct/100
 		if i > 0 {
@@ -74,16 +76,18 @@ func (f *FreeCPU) Finish(startMS int64, cpuMS float64) int64 {
 
 // A searchable is a rising list of keys from 0, with an index. The index cuts
 // their range into as many equal buckets as there are keys. Traces are sampled
-// about evenly, so a search takes a step or two.
+// about evenly, so a bucket seldom has more than one.
 type searchable struct {
-	keys      []float64
+	keys      []float64 // with infinity after the last
+	buckets   float64
 	perBucket float64
 	before    []int32 // [b] is the last key in a bucket before b, or else the first key
 }
 
+// newSearchable takes keys over, and needs room in them for one more.
 func newSearchable(keys []float64) searchable {
-	s := searchable{keys: keys, before: make([]int32, len(keys)+2)}
-	s.perBucket = float64(len(keys)) / (keys[len(keys)-1] + 1)
+	s := searchable{keys: append(keys, math.Inf(1)), buckets: float64(len(keys)), before: make([]int32, len(keys)+2)}
+	s.perBucket = s.buckets / (keys[len(keys)-1] + 1)
 	i := 0
 	for b := range s.before {
 		for i+1 < len(keys) && s.bucket(keys[i+1]) < b {
@@ -95,22 +99,28 @@ func newSearchable(keys []float64) searchable {
 }
 
 func (s *searchable) bucket(key float64) int {
-	if b := key * s.perBucket; b < float64(len(s.keys)) {
+	if b := key * s.perBucket; b < s.buckets {
 		return int(b)
 	}
-	return len(s.keys)
+	return int(s.buckets)
 }
 
-// floor returns the position of the last key that is at most key.
+// floor returns the position of the last key that is at most key, which is finite.
 func (s *searchable) floor(key float64) int {
 	b := s.bucket(key)
-	low, high := int(s.before[b]), int(s.before[b+1])
-	for low < high {
-		if middle := (low + high + 1) / 2; s.keys[middle] <= key {
-			low = middle
-		} else {
-			high = middle - 1
-		}
+	low := int(s.before[b])
+	// The processor cannot predict this step, so it is a sum and not a branch.
+	low += oneIf(s.keys[low+1] <= key)
+	if s.keys[low+1] > key {
+		return low
 	}
-	return low
+	rest := s.keys[low+1 : s.before[b+1]+1]
+	return low + sort.Search(len(rest), func(i int) bool { return rest[i] > key })
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
