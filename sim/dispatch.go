@@ -106,7 +106,7 @@ func (g *grid) decide(choice int) {
 		in.waiting.remove(g.next, job)
 		g.record(jobAssigned, choice, job, 0)
 		g.assign(n, job)
-		onlyQueues := n.link.ideal && n.running != NoJob // which moves no timer
+		onlyQueues := g.idealNetwork && n.running != NoJob // which moves no timer
 		g.send(n, message{kind: input, job: job})
 		if !onlyQueues {
 			g.reschedule(n)
@@ -150,7 +150,9 @@ func (g *grid) addWaiting(job JobID) {
 	g.inbox.held = false
 	if g.listeners.Jobs != nil {
 		g.inbox.telling = true
-		g.listeners.Jobs.JobWaits(g.job(job))
+		for _, listener := range g.listeners.Jobs {
+			listener.JobWaits(g.job(job))
+		}
 		g.inbox.telling = false
 	}
 }

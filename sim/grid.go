@@ -37,6 +37,8 @@ type grid struct {
 	touched   int64      // keeps the compiler from dropping the shortcuts' reads
 
 	channel *channel // nil unless the links share one
+	// idealNetwork is set if every transfer is free and instant.
+	idealNetwork bool
 
 	timesMS       [][]float64 // by phone and class; nil if no class has measured times
 	dropsLateJobs bool
@@ -74,6 +76,7 @@ func newGrid(ctx context.Context, config *Config, options Options) *grid {
 		dropsLateJobs: slices.ContainsFunc(config.Classes, func(c Class) bool { return c.DropWhenLate }),
 		classes:       newClassTotals(config),
 		horizonMS:     config.horizonMS(),
+		idealNetwork:  config.hasIdealNetwork(),
 	}
 	g.proxy.grid = g
 	if config.SharedMbps > 0 {
@@ -171,8 +174,8 @@ func (g *grid) endJob(n *node, job JobID, state JobState) {
 		g.makespanMS = max(g.makespanMS, g.nowMS)
 	}
 	g.record(jobEnded, index, job, float64(state))
-	if g.listeners.Fates != nil {
-		g.listeners.Fates.JobEnded(Fate{Job: g.job(job), State: state, Phone: index})
+	for _, hear := range g.listeners.Fates {
+		hear(Fate{Job: g.job(job), State: state, Phone: index})
 	}
 }
 

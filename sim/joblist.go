@@ -44,7 +44,7 @@ func (l *jobList) all(next []JobID) iter.Seq[JobID] {
 type waitingList struct {
 	jobList
 	// previous gives the job before each, or notListed. It is made only once a
-	// scheduler chooses among the jobs, which most never do.
+	// scheduler chooses another job than the first, which most never do.
 	previous []JobID
 }
 
@@ -58,6 +58,9 @@ func (l *waitingList) add(next []JobID, job JobID) {
 }
 
 func (l *waitingList) contains(next []JobID, job JobID) bool {
+	if l.length > 0 && job == l.head {
+		return true
+	}
 	if l.previous == nil {
 		l.linkBackwards(next)
 	}

@@ -156,3 +156,12 @@ func (l *Link) valid() bool {
 
 func (l *Link) instant() bool { return l.MSFor100KiB == 0 && l.DelayMS == 0 }
 func (l *Link) free() bool    { return l.SmallJPerKiB == 0 && l.LargeJPerKiB == 0 }
+
+func (c *Config) hasIdealNetwork() bool {
+	for i := range c.Phones {
+		if link := c.Phones[i].Link; link != nil && !(link.instant() && link.free()) {
+			return false
+		}
+	}
+	return c.SharedMbps == 0
+}

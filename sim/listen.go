@@ -1,39 +1,36 @@
 package sim
 
+// listeners are those whom a run calls on its way.
+type listeners struct {
+	Jobs  []JobListener
+	Fates []func(Fate)
+	// NeedAllFates is set if one of those must hear of fates after the last decision.
+	NeedAllFates bool
+}
+
 // OnJobWaits has a function called from now on as a [JobListener] would be. It
 // serves those who learn only during a run that they need to hear, and callers
 // who step a [Simulation] beside its scheduler.
 func (p *Proxy) OnJobWaits(hear func(Job)) {
-	p.grid.listeners.Jobs = addedJobListener{p.grid.listeners.Jobs, hear}
+	g := p.grid
+	g.listeners.Jobs = append(g.listeners.Jobs, jobFunc(hear))
 }
 
 // OnJobEnded is like [Proxy.OnJobWaits] for a [FateListener].
 func (p *Proxy) OnJobEnded(hear func(Fate)) {
+	p.OnJobEndedWhileDeciding(hear)
+	p.grid.listeners.NeedAllFates = true
+	p.grid.maySprint = false // a sprint ends jobs out of time order
+}
+
+// OnJobEndedWhileDeciding is [Proxy.OnJobEnded] for those who need fates only to
+// place later jobs. The calls may stop once no job is left to place, which lets
+// the rest of the run go faster.
+func (p *Proxy) OnJobEndedWhileDeciding(hear func(Fate)) {
 	g := p.grid
-	g.listeners.Fates = addedFateListener{g.listeners.Fates, hear}
-	g.maySprint = false // a sprint ends jobs out of time order
+	g.listeners.Fates = append(g.listeners.Fates, hear)
 }
 
-type addedJobListener struct {
-	earlier JobListener // nil if there is none
-	hear    func(Job)
-}
+type jobFunc func(Job)
 
-func (l addedJobListener) JobWaits(job Job) {
-	if l.earlier != nil {
-		l.earlier.JobWaits(job)
-	}
-	l.hear(job)
-}
-
-type addedFateListener struct {
-	earlier FateListener // nil if there is none
-	hear    func(Fate)
-}
-
-func (l addedFateListener) JobEnded(fate Fate) {
-	if l.earlier != nil {
-		l.earlier.JobEnded(fate)
-	}
-	l.hear(fate)
-}
+func (f jobFunc) JobWaits(job Job) { f(job) }

@@ -65,3 +65,44 @@ func TestEnergySoFarIncludesTheRunningJob(t *testing.T) {
 		t.Errorf("2 s at 3 W took %g J", got)
 	}
 }
+
+func TestListenersThatASchedulerAddsAsItIsMadeAreKept(t *testing.T) {
+	var own, added tally
+	config := &sim.Config{Phones: plainPhones(1), Jobs: make([]traceformat.Job, 3)}
+	config.Scheduler = func(proxy *sim.Proxy) (sim.Scheduler, error) {
+		proxy.OnJobWaits(added.JobWaits)
+		proxy.OnJobEnded(added.JobEnded)
+		return &own, nil
+	}
+	run(t, *config)
+	if want := (tally{3, 3}); own != want || added != want {
+		t.Errorf("the scheduler heard %+v, and the added listeners %+v", own, added)
+	}
+}
+
+func TestAListenerForDecisionsHearsTheFatesBeforeEach(t *testing.T) {
+	simulation := startForListening(t, nil, traceformat.Job{FLOP: 9e6}, traceformat.Job{FLOP: 2e6}, traceformat.Job{ArrivalMS: 5000})
+	var ended []sim.JobID
+	simulation.Proxy().OnJobEndedWhileDeciding(func(fate sim.Fate) { ended = append(ended, fate.ID) })
+	for _, phone := range []int{0, 1, 1} {
+		simulation.Next()
+		simulation.Decide(phone)
+	}
+	if !slices.Equal(ended, []sim.JobID{1}) {
+		t.Errorf("by the last decision it had heard of %v", ended)
+	}
+	// The rest may go unheard, but none comes out of time order.
+	simulation.Next()
+	if slices.Equal(ended, []sim.JobID{1, 0, 2}) {
+		t.Errorf("it heard of %v", ended)
+	}
+}
+
+func TestArrivedHidesTheJobsToCome(t *testing.T) {
+	simulation := startForListening(t, nil, traceformat.Job{ArrivalMS: 7, FLOP: 1}, traceformat.Job{FLOP: 2}, traceformat.Job{FLOP: 3})
+	simulation.Next()
+	got := simulation.Proxy().Arrived()
+	if want := []traceformat.Job{{FLOP: 2}, {FLOP: 3}}; !slices.Equal(got[:cap(got)], want) {
+		t.Errorf("at time 0 the jobs are %v", got[:cap(got)])
+	}
+}

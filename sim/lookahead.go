@@ -46,9 +46,9 @@ func (g *grid) touch(due []int32, untilMS int64) int64 {
 	for _, index := range due {
 		// One field from each cache line that an event uses.
 		n := &g.nodes[index]
-		sum += int64(n.Index) + n.RunningSinceMS + int64(n.running) + int64(n.totals.states[Completed]) + n.uptime.lastReportMS
+		sum += int64(n.running) + n.RunningSinceMS + n.linkMS + int64(n.totals.started)
 		sum += n.machine.Touch(untilMS)
-		if !n.link.ideal {
+		if !g.idealNetwork {
 			sum += n.link.pieceEndMS + n.link.other.sentBytes
 		}
 	}

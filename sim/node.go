@@ -9,26 +9,24 @@ import (
 // A node is one [Phone] in one run of the grid: the phone itself, its jobs, its
 // link, and what the proxy knows of it.
 //
-// The fields that every job touches come first and lie close together, since a
-// large run is bound by memory.
+// A large run is bound by memory, so the fields are in order of use. Handing out
+// a job reads only the first cache line, and running one reads the next six.
 type node struct {
-	View
 	running JobID
 	waiting jobList
-	totals  nodeTotals
+	View
 	// linkMS is when the present transfer ends, and trafficMS when the owner's
 	// next one begins. Each is Never while there is none.
 	linkMS, trafficMS int64
+	uptime            uptimeEstimate
 	online            bool
 	resting           bool // online, but at its reserve
 	asking            bool // a steal request is on its way
-
-	uptime  uptimeEstimate
-	link    linkState
-	machine phone.Machine
-	traffic []Traffic // still to come
-
-	stealRounds, stolen int
+	stealRounds       int32
+	totals            nodeTotals
+	machine           phone.Machine
+	link              linkState
+	traffic           []Traffic // still to come
 }
 
 type nodeTotals struct {
@@ -36,6 +34,7 @@ type nodeTotals struct {
 	waitedMS float64 // from arrival to start, over the jobs started
 	started  int32
 	states   [jobStates]int32
+	stolen   int32
 }
 
 func (g *grid) initNode(index int) {

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"math/rand/v2"
 	"sort"
+
+	"github.com/dewtrace/dewtrace/traceformat"
 )
 
 // A View is what the proxy knows of one phone: facts from its pack, its own
@@ -116,6 +118,14 @@ func (p *Proxy) Waiting() iter.Seq[Job] {
 			}
 		}
 	}
+}
+
+// Arrived returns the jobs that have arrived so far, by [JobID], so that a
+// scheduler need not keep copies. They must not be changed.
+func (p *Proxy) Arrived() []traceformat.Job {
+	g := p.live()
+	g.admitAllDue()
+	return g.jobs[:g.inbox.arrived:g.inbox.arrived]
 }
 
 // WaitingCount returns the number of jobs at the proxy.

@@ -188,7 +188,7 @@ func (g *grid) fillPhoneResult(r *PhoneResult, n *node) error {
 	*r = PhoneResult{
 		Totals: Totals{
 			Completed:     int(n.totals.states[Completed]),
-			Steals:        n.stolen,
+			Steals:        int(n.totals.stolen),
 			WorkMFLOP:     n.totals.workFLOP / 1e6,
 			CapacityMFLOP: capacity.TotalMFLOP,
 			Energy:        n.Device.EnergyOf(accounts),

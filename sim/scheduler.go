@@ -54,12 +54,6 @@ type Fate struct {
 // given up.
 type Ender interface{ End(result *Result) error }
 
-// listeners are the scheduler's optional parts that the run calls on its way.
-type listeners struct {
-	Jobs  JobListener
-	Fates FateListener
-}
-
 func (g *grid) startScheduler() error {
 	if g.config.Scheduler != nil {
 		scheduler, err := g.config.Scheduler(&g.proxy)
@@ -73,8 +67,12 @@ func (g *grid) startScheduler() error {
 	if ranking, ok := g.scheduler.(*Ranking); ok {
 		ranking.rule.Local = true
 	}
-	g.listeners.Jobs, _ = g.scheduler.(JobListener)
-	g.listeners.Fates, _ = g.scheduler.(FateListener)
+	if listener, ok := g.scheduler.(JobListener); ok {
+		g.listeners.Jobs = append(g.listeners.Jobs, listener)
+	}
+	if listener, ok := g.scheduler.(FateListener); ok {
+		g.proxy.OnJobEnded(listener.JobEnded)
+	}
 	g.maySprint = g.sprintIsSafe()
 	return nil
 }

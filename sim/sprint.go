@@ -23,7 +23,8 @@ func (g *grid) sprintIsSafe() bool {
 	config.Stealing.Victim, config.Stealing.Exponential, config.Stealing.Jobs = NoStealing, false, 0
 
 	listeners := g.listeners
-	listeners.Jobs = nil // no job waits at the proxy during a sprint
+	listeners.Jobs = nil  // no job waits at the proxy during a sprint
+	listeners.Fates = nil // unless NeedAllFates is set, a sprint ends their calls
 
 	if !isZero(&options) || !isZero(&config) || !isZero(&listeners) {
 		return false
@@ -43,6 +44,7 @@ func (g *grid) sprintIsSafe() bool {
 func isZero[T any](value *T) bool { return reflect.ValueOf(value).Elem().IsZero() }
 
 func (g *grid) sprint() {
+	g.listeners.Fates = nil
 	untilMS := Never
 	if g.config.Stealing.Victim != NoStealing {
 		untilMS = g.earliestStealMS()

@@ -109,9 +109,9 @@ func (g *grid) steal(thief *node) {
 	if victim == nil || thief.Jobs > 0 || !thief.machine.MayWork(g.nowMS) {
 		return
 	}
-	count := min(g.config.Stealing.jobsAt(thief.stealRounds), int(victim.waiting.length))
+	count := min(g.config.Stealing.jobsAt(int(thief.stealRounds)), int(victim.waiting.length))
 	thief.stealRounds++
-	thief.stolen += count
+	thief.totals.stolen += int32(count)
 
 	// All the jobs are reassigned before any is sent. Otherwise an instant
 	// transfer that fails would leave the thief idle, and it would steal again

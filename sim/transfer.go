@@ -11,11 +11,11 @@ import (
 // wait in one line and all other messages in another. The two lines take turns,
 // so that neither a backlog of inputs nor a large result holds up the other.
 type linkState struct {
-	ideal, instant bool
-	busy           bool // a piece is on the link
-	carriesInput   bool // that piece, or else the last one, is of an input
-	inputs         jobList
-	messages       fifo[message]
+	instant      bool
+	busy         bool // a piece is on the link
+	carriesInput bool // that piece, or else the last one, is of an input
+	inputs       jobList
+	messages     fifo[message]
 	// The piece on the link.
 	pieceBeganMS, pieceEndMS int64
 	piece                    Piece
@@ -58,8 +58,7 @@ func (f *fifo[T]) pop() T {
 var idealLink Link
 
 func newLinkState(link *Link, shared bool) linkState {
-	instant := link.instant() && !shared
-	l := linkState{instant: instant, ideal: instant && link.free()}
+	l := linkState{instant: link.instant() && !shared}
 	if link.DelayMS > 0 {
 		l.delayed = new(fifo[delayedMessage])
 	}
@@ -111,7 +110,7 @@ func (l *linkState) nextMS() int64 {
 func (g *grid) send(n *node, m message) {
 	l := &n.link
 	switch {
-	case l.ideal:
+	case g.idealNetwork:
 		g.deliver(n, m, g.nowMS)
 		return
 	case l.instant:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dewtrace/dewtrace/sim"
+	"github.com/dewtrace/dewtrace/sim/internal/queue"
 	"github.com/dewtrace/dewtrace/traceformat"
 )
 
@@ -36,13 +37,6 @@ func MaxMin(batching Batching) sim.NewScheduler {
 	}
 }
 
-// A batchJob is a job that waits at the proxy.
-type batchJob struct {
-	id  sim.JobID
-	row int32
-	data
-}
-
 // A batcher gathers jobs, plans each batch as a whole, and then hands it out.
 type batcher struct {
 	proxy        *sim.Proxy
@@ -50,52 +44,66 @@ type batcher struct {
 	largestFirst bool
 	// improve may change a plan, which has a phone or nobody for each job. The
 	// plan is not booked in the ledger meanwhile.
-	improve func(batch []batchJob, plan []int32) error
+	improve func(batch []data, plan []int32) error
 	// kept is nil unless each phone gets its planned jobs one at a time.
 	kept *keptJobs
 
 	ledger   *ledger
-	bookedTo []int32 // by JobID: a phone or nobody
-	gathered []batchJob
+	bookings queue.Log[booking] // by JobID
+	gathered span
 	closesMS int64 // when the batch that is being gathered is complete
-	complete [][]batchJob
-	planned  []batchJob
+	complete []span
+	planned  []sim.JobID
 	noData   noDataNote
+}
+
+type booking struct {
+	row   int32 // in the user's list, which breaks ties
+	phone int32 // or nobody
+}
+
+// A span is the jobs of a batch. They arrive one after another, and so have
+// consecutive IDs.
+type span struct {
+	first sim.JobID
+	count int
 }
 
 func newBatcher(proxy *sim.Proxy, batching Batching) *batcher {
 	if batching == (Batching{}) {
 		batching.WaitMS = DefaultBatchWaitMS
 	}
-	return &batcher{proxy: proxy, batching: batching, ledger: newLedger(proxy)}
+	b := &batcher{proxy: proxy, batching: batching, ledger: newLedger(proxy)}
+	proxy.OnJobEndedWhileDeciding(b.jobEnded)
+	return b
 }
 
 // JobWaits implements [sim.JobListener].
 func (b *batcher) JobWaits(job sim.Job) {
-	waiting := batchJob{job.ID, int32(job.Row), dataOf(job.Job)}
-	if hasComeBack := int(job.ID) < len(b.bookedTo); hasComeBack {
-		b.rebook(waiting, nobody)
-		b.complete = append(b.complete, []batchJob{waiting})
+	if hasComeBack := int(job.ID) < b.bookings.Len(); hasComeBack {
+		b.rebook(job.ID, dataOf(job.Job), nobody)
+		b.complete = append(b.complete, span{job.ID, 1})
 		return
 	}
 	b.noData.check(b.proxy, job.Job)
-	b.bookedTo = append(b.bookedTo, nobody)
-	if len(b.gathered) == 0 {
+	b.bookings.Add(booking{row: int32(job.Row), phone: nobody})
+	if b.gathered.count == 0 {
+		b.gathered.first = job.ID
 		b.closesMS = job.ArrivalMS + cmp.Or(b.batching.WaitMS, sim.Never)
 	}
-	b.gathered = append(b.gathered, waiting)
-	if len(b.gathered) == b.batching.Size {
+	b.gathered.count++
+	if b.gathered.count == b.batching.Size {
 		b.closeBatch()
 	}
 }
 
-// JobEnded implements [sim.FateListener]. From now on the phone's reports show
-// what the job has cost.
-func (b *batcher) JobEnded(fate sim.Fate) {
-	if int(fate.ID) >= len(b.bookedTo) { // the run ended before it arrived
+// jobEnded frees a job's joules. From now on the phone's reports show what the
+// job has cost.
+func (b *batcher) jobEnded(fate sim.Fate) {
+	if int(fate.ID) >= b.bookings.Len() { // the run ended before it arrived
 		return
 	}
-	phone := b.bookedTo[fate.ID]
+	phone := b.bookings.At(int(fate.ID)).phone
 	b.ledger.release(int(phone), dataOf(fate.Job.Job))
 	if b.kept != nil && fate.State == sim.Dropped && phone != nobody {
 		b.kept.passedOver = append(b.kept.passedOver, phone)
@@ -104,13 +112,14 @@ func (b *batcher) JobEnded(fate sim.Fate) {
 
 func (b *batcher) closeBatch() {
 	b.complete = append(b.complete, b.gathered)
-	b.gathered = nil
+	b.gathered = span{}
 }
 
-func (b *batcher) rebook(job batchJob, phone int) {
-	b.ledger.release(int(b.bookedTo[job.id]), job.data)
-	b.ledger.book(phone, job.data)
-	b.bookedTo[job.id] = int32(phone)
+func (b *batcher) rebook(id sim.JobID, job data, phone int) {
+	booking := b.bookings.At(int(id))
+	b.ledger.release(int(booking.phone), job)
+	b.ledger.book(phone, job)
+	booking.phone = int32(phone)
 }
 
 // Pick implements [sim.Scheduler].
@@ -122,28 +131,30 @@ func (b *batcher) Pick(traceformat.Job) (int, error) {
 				return sim.Hold, err
 			}
 		}
-		job := b.planned[0]
+		id := b.planned[0]
 		b.planned = b.planned[1:]
-		phone := b.phoneFor(job)
+		phone := b.phoneFor(id)
 		if phone == nobody {
-			b.proxy.Choose(job.id)
+			b.proxy.Choose(id)
 			return sim.Drop, nil
 		}
 		if b.kept != nil && b.proxy.Phone(phone).Jobs > 0 {
-			b.kept.add(phone, job)
+			b.kept.add(phone, id)
 			continue
 		}
-		b.proxy.Choose(job.id)
+		b.proxy.Choose(id)
 		return phone, nil
 	}
 }
 
 // phoneFor returns a job's planned phone, or the best other if that has gone.
-func (b *batcher) phoneFor(job batchJob) int {
-	phone := int(b.bookedTo[job.id])
+func (b *batcher) phoneFor(id sim.JobID) int {
+	phone := int(b.bookings.At(int(id)).phone)
 	if phone != nobody && !b.proxy.Phone(phone).Available {
-		phone = b.ledger.best(job.data)
-		b.rebook(job, phone)
+		job := dataOf(b.proxy.Arrived()[id])
+		b.ledger.readReports()
+		phone = b.ledger.best(job)
+		b.rebook(id, job, phone)
 	}
 	return phone
 }
@@ -153,7 +164,7 @@ func (b *batcher) refill() error {
 	if b.kept != nil {
 		b.planned = b.kept.due()
 	}
-	if len(b.gathered) > 0 {
+	if b.gathered.count > 0 {
 		if b.proxy.NowMS() >= b.closesMS || !b.proxy.MoreJobsComing() {
 			b.closeBatch()
 		} else {
@@ -163,80 +174,82 @@ func (b *batcher) refill() error {
 	if len(b.planned) > 0 || len(b.complete) == 0 {
 		return nil
 	}
-	b.planned = b.complete[0]
-	b.complete[0] = nil
+	b.planned = b.inOrder(b.complete[0])
 	b.complete = b.complete[1:]
 	return b.plan(b.planned)
 }
 
-// plan puts a batch in order, and books each of its jobs to a phone or to nobody.
-func (b *batcher) plan(batch []batchJob) error {
-	sign := 1
-	if b.largestFirst {
-		sign = -1
+// A turn is a job's place in its batch.
+type turn struct {
+	bytes uint64 // inverted if the largest come first
+	row   int32
+	id    sim.JobID
+}
+
+func compareTurns(x, y turn) int {
+	if x.bytes == y.bytes {
+		return cmp.Compare(x.row, y.row)
 	}
-	slices.SortFunc(batch, func(x, y batchJob) int {
-		if x.kib() == y.kib() {
-			return cmp.Compare(x.row, y.row)
+	return cmp.Compare(x.bytes, y.bytes)
+}
+
+// inOrder returns the jobs of a batch in the order in which they are placed.
+func (b *batcher) inOrder(batch span) []sim.JobID {
+	jobs := b.proxy.Arrived()
+	turnOf := func(id sim.JobID) turn {
+		bytes := uint64(jobs[id].InputBytes) + uint64(jobs[id].OutputBytes)
+		if b.largestFirst {
+			bytes = ^bytes
 		}
-		return sign * cmp.Compare(x.kib(), y.kib())
-	})
+		return turn{bytes, b.bookings.At(int(id)).row, id}
+	}
+	ids := make([]sim.JobID, batch.count)
+	sorted := true // as jobs of one size are
+	for i := range ids {
+		ids[i] = batch.first + sim.JobID(i)
+		sorted = sorted && (i == 0 || compareTurns(turnOf(ids[i-1]), turnOf(ids[i])) < 0)
+	}
+	if sorted {
+		return ids
+	}
+	turns := make([]turn, len(ids))
+	for i, id := range ids {
+		turns[i] = turnOf(id)
+	}
+	slices.SortFunc(turns, compareTurns)
+	for i := range turns {
+		ids[i] = turns[i].id
+	}
+	return ids
+}
+
+// plan books each job of a batch, in its order, to a phone or to nobody.
+func (b *batcher) plan(ids []sim.JobID) error {
+	jobs := b.proxy.Arrived()
+	b.ledger.readReports()
 	placed := 0
-	for _, job := range batch {
-		phone := b.ledger.best(job.data)
-		b.rebook(job, phone)
+	for _, id := range ids {
+		job := dataOf(jobs[id])
+		phone := b.ledger.best(job)
+		b.rebook(id, job, phone)
 		if phone != nobody {
 			placed++
 		}
 	}
 	// No plan beats one that has every job. One that has none means that no
 	// phone can afford any.
-	if b.improve == nil || placed == len(batch) || placed == 0 {
+	if b.improve == nil || placed == len(ids) || placed == 0 {
 		return nil
 	}
-	plan := make([]int32, len(batch))
-	for i, job := range batch {
-		plan[i] = b.bookedTo[job.id]
-		b.rebook(job, nobody)
+	batch, plan := make([]data, len(ids)), make([]int32, len(ids))
+	for i, id := range ids {
+		batch[i] = dataOf(jobs[id])
+		plan[i] = b.bookings.At(int(id)).phone
+		b.rebook(id, batch[i], nobody)
 	}
 	err := b.improve(batch, plan)
-	for i, job := range batch {
-		b.rebook(job, int(plan[i]))
+	for i, id := range ids {
+		b.rebook(id, batch[i], int(plan[i]))
 	}
 	return err
-}
-
-// keptJobs are planned jobs that stay at the proxy until their phone has no other.
-type keptJobs struct {
-	proxy   *sim.Proxy
-	watcher *sim.Watcher
-	byPhone [][]batchJob
-	// passedOver are the phones whose job was dropped for being late. They are
-	// still idle, which the watcher does not count as a change.
-	passedOver []int32
-}
-
-func newKeptJobs(proxy *sim.Proxy) *keptJobs {
-	return &keptJobs{proxy: proxy, watcher: proxy.Watch(), byPhone: make([][]batchJob, proxy.Len())}
-}
-
-func (k *keptJobs) add(phone int, job batchJob) { k.byPhone[phone] = append(k.byPhone[phone], job) }
-
-// due removes the next job of each idle phone, and all jobs of one that has gone.
-func (k *keptJobs) due() []batchJob {
-	var due []batchJob
-	phones := append(k.passedOver, k.watcher.Changed()...)
-	k.passedOver = phones[:0]
-	for _, phone := range phones {
-		v, jobs := k.proxy.Phone(int(phone)), k.byPhone[phone]
-		count := 0
-		if !v.Available {
-			count = len(jobs)
-		} else if v.Jobs == 0 {
-			count = min(len(jobs), 1)
-		}
-		due = append(due, jobs[:count]...)
-		k.byPhone[phone] = jobs[count:]
-	}
-	return due
 }

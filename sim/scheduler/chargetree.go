@@ -25,17 +25,22 @@ func (o offer) beats(other offer) bool {
 // A chargeTree finds the phone that has the most joules left after paying for a
 // job, without trying every phone.
 //
-// The phones are the leaves of a binary tree, in order of price. Each branch
+// Phones of one price form a pool, and the pools are the leaves of a binary tree,
+// in order of price. Each branch
 // knows the most that any of its phones would have left after a recent job, and
 // its range of prices. Together these bound what is left after another job, and
 // closely if the two are alike, as neighbours in a sorted batch are. A branch is
 // opened only if that bound beats the best phone so far, and its prices differ.
 type chargeTree struct {
 	branches []branch // 1 is the root, and the children of i are 2i and 2i+1
-	leaves   []int32  // each phone's branch
+	pools    []pool
+	places   []place // by phone
 	recent   data
 	opened   int // branches, since recent was set
 }
+
+// A place is where a phone is in a tree.
+type place struct{ pool, seat int32 }
 
 type branch struct {
 	richest           offer
@@ -48,21 +53,20 @@ func newChargeTree(phones []int, prices []price) *chargeTree {
 	slices.SortStableFunc(phones, func(a, b int) int {
 		return cmp.Or(cmp.Compare(prices[a].large, prices[b].large), cmp.Compare(prices[a].small, prices[b].small))
 	})
+	t := &chargeTree{places: make([]place, len(prices))}
+	poolPrices := t.fillPools(phones, prices)
 	width := 1
-	for width < len(phones) {
+	for width < len(t.pools) {
 		width *= 2
 	}
-	t := &chargeTree{branches: make([]branch, 2*width), leaves: make([]int32, len(prices))}
+	t.branches = make([]branch, 2*width)
 	for i := range width {
 		leaf := &t.branches[width+i]
 		leaf.richest = noOffer
-		if len(phones) > 0 { // spare leaves repeat the last price, and so change no bound
-			leaf.cheapest = prices[phones[min(i, len(phones)-1)]]
+		if len(t.pools) > 0 { // spare leaves repeat the last price, and so change no bound
+			leaf.cheapest = poolPrices[min(i, len(t.pools)-1)]
 			leaf.dearest = leaf.cheapest
 		}
-	}
-	for i, phone := range phones {
-		t.leaves[phone] = int32(width + i)
 	}
 	for i := width - 1; i >= 1; i-- {
 		left, right := &t.branches[2*i], &t.branches[2*i+1]
@@ -76,12 +80,29 @@ func newChargeTree(phones []int, prices []price) *chargeTree {
 	return t
 }
 
+// fillPools seats phones that are in order of price, and returns each pool's price.
+func (t *chargeTree) fillPools(phones []int, prices []price) (poolPrices []price) {
+	for len(phones) > 0 {
+		price := prices[phones[0]]
+		seats := 0
+		for seats < len(phones) && prices[phones[seats]] == price {
+			t.places[phones[seats]] = place{int32(len(t.pools)), int32(seats)}
+			seats++
+		}
+		t.pools = append(t.pools, newPool(seats))
+		poolPrices = append(poolPrices, price)
+		phones = phones[seats:]
+	}
+	return poolPrices
+}
+
 // set changes what a phone offers, which may be [noOffer].
 func (t *chargeTree) set(phone int, o offer) {
-	i := int(t.leaves[phone])
+	place := t.places[phone]
+	i := len(t.branches)/2 + int(place.pool)
 	leaf := &t.branches[i]
-	leaf.richest = o
-	leaf.mostAfterJ = o.leftJ - leaf.cheapest.joules(t.recent)
+	leaf.richest = t.pools[place.pool].set(int(place.seat), o)
+	leaf.mostAfterJ = leaf.richest.leftJ - leaf.cheapest.joules(t.recent)
 	for i /= 2; i >= 1; i /= 2 {
 		b := &t.branches[i]
 		richest, mostAfterJ := b.richest, b.mostAfterJ
@@ -104,6 +125,9 @@ func (t *chargeTree) gather(i int) {
 
 // best returns the phone that has the most left after a job, and what that is.
 func (t *chargeTree) best(job data) offer {
+	if t.branches[1].richest.phone == nobody {
+		return noOffer
+	}
 	// Renewing visits each branch once, so it waits until searches have cost as much.
 	if t.opened > len(t.branches) {
 		t.renew(job)

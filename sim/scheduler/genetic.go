@@ -81,7 +81,7 @@ func Genetic(batching Batching, settings Evolution) sim.NewScheduler {
 			b.kept = newKeptJobs(proxy)
 		}
 		random := rand.New(proxy.Random())
-		b.improve = func(batch []batchJob, plan []int32) error {
+		b.improve = func(batch []data, plan []int32) error {
 			if len(batch)*settings.Population > maxGenes {
 				return fmt.Errorf("%d plans for a batch of %d jobs are over the limit of %d genes; give a smaller batch_size or population",
 					settings.Population, len(batch), maxGenes)
@@ -101,7 +101,7 @@ type individual struct {
 type breeder struct {
 	Evolution
 	random   *rand.Rand
-	jobs     []batchJob
+	jobs     []data
 	totalKiB float64
 	alleles  []int32 // nobody, and the available phones
 	// These are by phone.
@@ -109,14 +109,14 @@ type breeder struct {
 	budgetsJ, spareJ []float64
 }
 
-func newBreeder(l *ledger, batch []batchJob, settings Evolution, random *rand.Rand) *breeder {
+func newBreeder(l *ledger, batch []data, settings Evolution, random *rand.Rand) *breeder {
 	b := &breeder{Evolution: settings, random: random, jobs: batch, prices: l.prices}
 	b.alleles = []int32{nobody}
 	b.budgetsJ = make([]float64, len(l.prices))
 	for phone := range b.budgetsJ {
-		if v := l.proxy.Phone(phone); v.Available {
+		if account := &l.accounts[phone]; account.available {
 			b.alleles = append(b.alleles, int32(phone))
-			b.budgetsJ[phone] = l.budgetJ(v)
+			b.budgetsJ[phone] = account.budgetJ()
 		}
 	}
 	b.spareJ = slices.Clone(b.budgetsJ)
@@ -234,7 +234,7 @@ func (b *breeder) rate(x *individual) {
 		if phone == nobody {
 			continue
 		}
-		job := b.jobs[i].data
+		job := b.jobs[i]
 		leftJ := b.spareJ[phone] - b.prices[phone].joules(job)
 		if leftJ <= 0 {
 			x.genes[i] = nobody

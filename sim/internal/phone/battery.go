@@ -47,9 +47,9 @@ type battery struct {
 	// curve was not measured that far.
 	floorPct    float64
 	reservePct  float64
-	pctPerJoule float64 // 0 if the capacity is unknown
-	usedJ       [Causes]float64
 	capacityJ   float64
+	usedJ       [Causes]float64
+	pctPerJoule float64 // 0 if the capacity is unknown
 
 	// fullPct is the level at which charging stops.
 	fullPct     float64

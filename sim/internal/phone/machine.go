@@ -68,6 +68,8 @@ type Machine struct {
 	flopPerMS float64
 	// on is set from the first join until the phone is gone for good.
 	on, present, inSession bool
+	// insideStay is set during a stay in the grid, even while the phone is flat.
+	insideStay bool
 	work
 	battery
 
@@ -180,9 +182,9 @@ func (m *Machine) powerOff(nowMS int64) {
 // Touch reads what the events until a time will need, to bring it into the
 // processor's cache. The result means nothing.
 func (m *Machine) Touch(untilMS int64) int64 {
-	sum := m.finishMS + m.countedMS + m.updatedMS + int64(m.usedJ[Computing]+m.capacityJ)
+	sum := m.plannedMS + m.startedMS + int64(m.levelPct)
 	if m.plannedMS <= untilMS {
-		sum += m.ownerMS + m.owner.present.TimeMS + m.owner.next.TimeMS
+		sum += m.ownerMS + m.owner.next.TimeMS
 	}
 	return sum
 }

@@ -79,7 +79,7 @@ func (m *Machine) comeBack(nowMS int64) Event {
 	if m.owner.timeline != nil {
 		m.followOwner(nowMS)
 	}
-	if !m.stays.inside {
+	if !m.insideStay {
 		return LevelChanged
 	}
 	m.enter(nowMS)

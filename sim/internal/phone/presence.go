@@ -11,7 +11,6 @@ type Presence interface {
 type stays struct {
 	presence        Presence
 	fromMS, untilMS int64
-	inside          bool
 
 	enteredMS, leftMS int64
 	presentMS         int64 // until leftMS
@@ -31,10 +30,10 @@ func (s *stays) next() {
 }
 
 func (m *Machine) followPresence(nowMS int64) Event {
-	if m.stays.inside {
+	if m.insideStay {
 		return m.endStay(nowMS)
 	}
-	m.stays.inside = true
+	m.insideStay = true
 	m.presenceMS = m.stays.untilMS
 	if !m.on {
 		m.powerOn(nowMS)
@@ -53,7 +52,7 @@ func (m *Machine) endStay(nowMS int64) Event {
 	if m.present {
 		event = Left
 	}
-	m.stays.inside = false
+	m.insideStay = false
 	m.stays.next()
 	m.presenceMS = m.stays.fromMS
 	m.leave(nowMS)
