@@ -37,7 +37,7 @@ type Ranking struct {
 	// readsProxy is set once a rank has read something that the watcher cannot see.
 	readsProxy bool
 	watcher    *Watcher
-	ranks      queue.Tournament
+	ranks      queue.Standings
 	// A rule that decays needs one of these.
 	rankedMS []int64 // to find the highest
 	decaying cohorts // to find the lowest
@@ -53,7 +53,7 @@ func (g *grid) newRanking(rule Rule, eligible func(*node) bool, lowest bool) *Ra
 		eligible: eligible,
 		lowest:   lowest,
 		watcher:  g.proxy.Watch(),
-		ranks:    queue.NewTournament(len(g.nodes)),
+		ranks:    queue.NewStandings(len(g.nodes)),
 	}
 	if rule.Decays != nil && lowest {
 		r.decaying = cohorts{}

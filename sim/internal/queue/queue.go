@@ -2,8 +2,8 @@
 //
 // Time is whole milliseconds below [Never], and [After] adds a duration to it.
 // A [Queue] holds the time of each actor's next event. It is built on a
-// [Tournament], which finds the least of one key for each actor, and which
-// ranks phones too. A [Log] keeps the events that are past.
+// [Tournament], which finds the least of one key for each actor. [Standings]
+// use one to rank phones. A [Log] keeps the events that are past.
 package queue
 
 import "math"

@@ -40,3 +40,21 @@ func TestAfterRoundsUpButForgivesRoundingError(t *testing.T) {
 		}
 	}
 }
+
+func TestStandingsAgreeWithSearching(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 0))
+	for _, actors := range []int{1, 2, 5, 100} {
+		standings, keys := NewStandings(actors), slices.Repeat([]Key{Absent}, actors)
+		for range 2000 {
+			actor, key := r.IntN(actors), Absent
+			if r.IntN(2) == 0 {
+				key = FloatKey(float64(r.IntN(4)))
+			}
+			keys[actor] = key.For(actor)
+			standings.Set(actor, key)
+			if got := standings.Least(); got != slices.Min(keys) {
+				t.Fatalf("the least is %x, of %x", got, keys)
+			}
+		}
+	}
+}
