@@ -49,7 +49,7 @@ func (g *grid) touch(due []int32, untilMS int64) int64 {
 		sum += int64(n.running) + n.RunningSinceMS + n.linkMS + int64(n.totals.started)
 		sum += n.machine.Touch(untilMS)
 		if !g.idealNetwork {
-			sum += n.link.pieceEndMS + n.link.other.sentBytes
+			sum += int64(n.link.inputs.length) + n.link.pieceEndMS + n.link.other.sentBytes
 		}
 	}
 	for _, index := range due {

@@ -74,10 +74,10 @@ type Machine struct {
 	battery
 
 	ownerMS, plugMS, presenceMS int64
-	err                         error
 	model                       *Model
 	owner                       ownerCursor
 
+	err          error
 	idleW, busyW float64
 	plugs        *interleave.Plugs // nil if it is never plugged in
 	stays        stays
@@ -98,12 +98,14 @@ func (m *Machine) Init(spec Spec) {
 		idleW:     spec.IdleW,
 		busyW:     spec.BusyW,
 		owner:     ownerCursor{timeline: spec.Owner},
-		stays:     newStays(spec.Presence),
+		stays:     stays{presence: spec.Presence, untilMS: never, leftMS: never},
 	}
 	if spec.Plugs.Ever() {
 		m.plugs = new(spec.Plugs)
 	}
-	m.presenceMS = m.stays.fromMS
+	if spec.Presence != nil {
+		m.presenceMS = m.stays.next()
+	}
 	m.plannedMS = m.presenceMS
 }
 
@@ -165,7 +167,7 @@ func (m *Machine) powerOn(nowMS int64) {
 		m.followPlug(nowMS)
 	}
 	if m.owner.timeline != nil {
-		m.owner.next = m.owner.timeline.Next()
+		m.owner.readAhead()
 		m.followOwner(nowMS)
 	}
 	m.pickActivity(nowMS)
@@ -182,9 +184,9 @@ func (m *Machine) powerOff(nowMS int64) {
 // Touch reads what the events until a time will need, to bring it into the
 // processor's cache. The result means nothing.
 func (m *Machine) Touch(untilMS int64) int64 {
-	sum := m.plannedMS + m.startedMS + int64(m.levelPct)
+	sum := m.plannedMS + m.startedMS + int64(m.levelPct+m.pctPerJoule)
 	if m.plannedMS <= untilMS {
-		sum += m.ownerMS + m.owner.next.TimeMS
+		sum += m.ownerMS + m.owner.nextMS()
 	}
 	return sum
 }

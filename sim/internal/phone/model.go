@@ -95,12 +95,12 @@ func (m *Model) StartLevelPct(wanted traceformat.Optional[float64]) float64 {
 }
 
 // stateFor returns the state that stands for an owner's, or nil if there is none.
-func (m *Model) stateFor(owner traceformat.OwnerState) *State {
-	if owner.Screen != traceformat.ScreenOn && owner.LoadPct == 0 {
+func (m *Model) stateFor(change ownerChange) *State {
+	if !change.inSession {
 		return &m.Idle
 	}
 	for i := range m.Sessions {
-		if m.Sessions[i].LoadPct == owner.LoadPct {
+		if m.Sessions[i].LoadPct == int(change.loadPct) {
 			return &m.Sessions[i]
 		}
 	}

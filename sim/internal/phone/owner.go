@@ -12,22 +12,54 @@ type Timeline interface {
 	Next() traceformat.OwnerState
 }
 
-// An ownerCursor reads an owner's timeline as time passes.
+// An ownerChange is the part of an owner's state that a machine needs.
+type ownerChange struct {
+	timeMS    int64
+	loadPct   int32
+	inSession bool
+}
+
+// An ownerCursor reads an owner's timeline as time passes. It reads a few states
+// at a time, since their draws then overlap and visit the timeline's memory once.
 type ownerCursor struct {
-	timeline      Timeline // nil for a dedicated phone
-	present, next traceformat.OwnerState
+	timeline Timeline // nil for a dedicated phone
+	position int      // of the next change
+	ahead    [4]ownerChange
+}
+
+func (c *ownerCursor) readAhead() {
+	c.position = 0
+	for i := range c.ahead {
+		state := c.timeline.Next()
+		c.ahead[i] = ownerChange{state.TimeMS, int32(state.LoadPct), state.Screen == traceformat.ScreenOn || state.LoadPct != 0}
+		if state.TimeMS >= never {
+			return
+		}
+	}
+}
+
+func (c *ownerCursor) nextMS() int64 { return c.ahead[c.position].timeMS }
+
+func (c *ownerCursor) take() ownerChange {
+	change := c.ahead[c.position]
+	c.position++
+	if c.position == len(c.ahead) {
+		c.readAhead()
+	}
+	return change
 }
 
 // followOwner moves the phone to its owner's present state, which changes both
 // the speed of its work and the curve of its battery.
 func (m *Machine) followOwner(nowMS int64) Event {
-	owner := &m.owner
-	for owner.next.TimeMS <= nowMS-m.onMS {
-		owner.present, owner.next = owner.next, owner.timeline.Next()
+	state := m.state
+	var change ownerChange
+	for m.owner.nextMS() <= nowMS-m.onMS {
+		change = m.owner.take()
+		state = m.model.stateFor(change)
 	}
-	state := m.model.stateFor(owner.present)
 	if state == nil {
-		m.err = fmt.Errorf("its owner uses it at %d %% load, for which its device was not prepared", owner.present.LoadPct)
+		m.err = fmt.Errorf("its owner uses it at %d %% load, for which its device was not prepared", change.loadPct)
 		return Failed
 	}
 	if m.computing {
@@ -37,7 +69,7 @@ func (m *Machine) followOwner(nowMS int64) Event {
 	if m.computing {
 		m.planFinish()
 	}
-	m.ownerMS = m.runMS(owner.next.TimeMS)
+	m.ownerMS = m.runMS(m.owner.nextMS())
 	m.pickActivity(nowMS)
 	return OwnerChanged
 }

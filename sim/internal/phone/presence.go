@@ -9,24 +9,18 @@ type Presence interface {
 // stays is a phone's present or next stay in the grid, and the record of its
 // time there. A flat phone is absent even inside a stay.
 type stays struct {
-	presence        Presence
-	fromMS, untilMS int64
+	presence Presence
+	untilMS  int64
 
 	enteredMS, leftMS int64
 	presentMS         int64 // until leftMS
 }
 
-func newStays(presence Presence) stays {
-	s := stays{presence: presence, untilMS: never, leftMS: never}
-	if presence != nil {
-		s.next()
-	}
-	return s
-}
-
-func (s *stays) next() {
+// next moves on to the next stay, and returns when that begins.
+func (s *stays) next() int64 {
 	fromMS, untilMS := s.presence.Next()
-	s.fromMS, s.untilMS = min(fromMS, never), min(untilMS, never)
+	s.untilMS = min(untilMS, never)
+	return min(fromMS, never)
 }
 
 func (m *Machine) followPresence(nowMS int64) Event {
@@ -53,8 +47,7 @@ func (m *Machine) endStay(nowMS int64) Event {
 		event = Left
 	}
 	m.insideStay = false
-	m.stays.next()
-	m.presenceMS = m.stays.fromMS
+	m.presenceMS = m.stays.next()
 	m.leave(nowMS)
 	m.pickActivity(nowMS)
 	if m.presenceMS == never {
