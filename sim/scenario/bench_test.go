@@ -74,13 +74,17 @@ func BenchmarkScale(b *testing.B) {
 func BenchmarkTypicalRuns(b *testing.B) {
 	benchmarkRun(b, "ideal", 10, "none", "network: ideal\nscheduler: e-seas")
 	benchmarkRun(b, "stealing", 100, "none", "scheduler: jec\nsteal: worst-fixed")
-	benchmarkRun(b, "pull", 10, "none", "network: ideal\nscheduler: pull")
+	benchmarkRun(b, "min-min", 10, "none", "network: ideal\nscheduler: min-min")
+	benchmarkRun(b, "pull", 100, "none", "network: ideal\nscheduler: pull")
 	benchmarkRun(b, "owners", 10, "falaki", "requeue: true")
 	for name, text := range map[string]string{
 		"days": `
 duration: 2d
 fleet: [{pack: "sample:g6", count: 100, owner: falaki, plugged: ["23:00-07:00"], reserve_pct: 20}]
 jobs: {period: 1s, mflop: {uniform: [3000, 9000]}, input_bytes: 1024}`,
+		"stream": `
+fleet: [{pack: "sample:g6", count: 2, owner: falaki}, {pack: "sample:a2lite", owner: falaki}]
+jobs: {count: 50000, period: 150ms, deadline: 1s, time: {g6: 300ms, a2lite: 180ms}, input_bytes: 30000}`,
 		"rosac": `
 model: rosac
 fleet: [{pack: "sample:a100", count: 500}]

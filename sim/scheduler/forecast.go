@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"math"
+
 	"github.com/dewtrace/dewtrace/sim"
 	"github.com/dewtrace/dewtrace/sim/internal/queue"
 )
@@ -33,6 +35,7 @@ type forecast struct {
 	// maxQueueMS is the most work that a phone may hold beyond queueJobs.
 	maxQueueMS float64
 	index      *phoneIndex // nil until the first job
+	request    request
 	// These count the phones, as of the last call of best.
 	available, idle int
 }
@@ -85,9 +88,19 @@ func newForecast(proxy *sim.Proxy, maxQueueMS float64) *forecast {
 	return f
 }
 
-// best returns the bid that answers a request best. Its phone is [sim.Hold]
-// if there is none.
-func (f *forecast) best(r *request) bid {
+// requestFor returns a request that rules no phone out. It is valid until the next.
+func (f *forecast) requestFor(job *sim.Job) *request {
+	r := &f.request
+	r.demand = demandOf(job)
+	r.nowMS, r.deadlineMS = f.proxy.NowMS(), job.DeadlineMS
+	r.dropWhenLate = job.Class != nil && job.Class.DropWhenLate
+	r.withinMS = math.Inf(1)
+	r.idleOnly, r.cheapest = false, false
+	return r
+}
+
+// best is [phoneIndex.best], with every outlook brought up to date.
+func (f *forecast) best(r *request) (phone int, latencyMS float64) {
 	if f.index == nil {
 		f.index = newPhoneIndex(kindsOf(f.proxy, f.fleet), len(f.phones), &r.demand)
 	}
@@ -114,8 +127,9 @@ func (f *forecast) review(phone int, nowMS int64) {
 	if h.view.Finished != h.finished {
 		h.learnSpeed(nowMS)
 	}
-	o, reviewMS := f.outlookOf(h, nowMS)
-	f.index.set(phone, o)
+	var o outlook
+	reviewMS := f.foresee(&o, h, nowMS)
+	f.index.set(phone, &o)
 	f.reviews.Set(phone, reviewMS)
 	recount(&f.available, &h.available, h.view.Available)
 	recount(&f.idle, &h.idle, o.idle)
@@ -147,13 +161,15 @@ func (h *history) learnSpeed(nowMS int64) {
 	h.nextStartMS = max(h.nextStartMS, float64(nowMS))
 }
 
-// outlookOf also returns when the outlook will change by itself, or Never.
-func (f *forecast) outlookOf(h *history, nowMS int64) (o outlook, reviewMS int64) {
+// foresee fills in a phone's outlook, and returns when that will change by itself,
+// or Never. An outlook is too large for Go to return in registers.
+func (f *forecast) foresee(o *outlook, h *history, nowMS int64) (reviewMS int64) {
 	v := h.view
 	if !v.Available {
-		return outlook{}, sim.Never
+		return sim.Never
 	}
-	o = outlook{hasRoom: true, slowdown: h.slowdown, costFree: v.Plugged || v.Device.Mains, levelPct: v.LevelPct}
+	o.slowdown, o.levelPct = h.slowdown, v.LevelPct
+	o.costFree = v.Plugged || v.Device.Mains
 	if v.Jobs == 0 {
 		return h.withoutJobs(o, nowMS)
 	}
@@ -164,29 +180,30 @@ func (f *forecast) outlookOf(h *history, nowMS int64) (o outlook, reviewMS int64
 		reviewMS = queue.After(v.RunningSinceMS+2, overdueFactor*v.RunningFLOP*slowedMSPerFLOP)
 	}
 	if reviewMS <= nowMS { // there is no telling when an overdue job will end
-		return outlook{}, sim.Never
+		return sim.Never
 	}
 	workMS := v.PendingFLOP * slowedMSPerFLOP
 	o.readyMS = queue.After(0, max(startMS+workMS, h.lastEndMS, h.nextInputMS))
 	o.hasRoom = f.hasRoom(h, max(workMS, h.linkFreeMS-float64(nowMS)))
-	return o, reviewMS
+	return reviewMS
 }
 
-func (h *history) withoutJobs(o outlook, nowMS int64) (_ outlook, reviewMS int64) {
+func (h *history) withoutJobs(o *outlook, nowMS int64) (reviewMS int64) {
+	o.hasRoom = true
 	if h.linkFreeMS > float64(nowMS) { // it is still sending results
 		o.readyMS = queue.After(0, h.nextInputMS)
-		return o, max(queue.After(0, h.linkFreeMS), nowMS+1)
+		return max(queue.After(0, h.linkFreeMS), nowMS+1)
 	}
 	o.idle = true
 	if h.slowdown == 0 {
-		return o, sim.Never
+		return sim.Never
 	}
 	forgetMS := queue.After(slownessMemoryMS, h.nextStartMS)
 	if forgetMS > nowMS {
-		return o, forgetMS
+		return forgetMS
 	}
 	h.slowdown, o.slowdown = 0, 0
-	return o, sim.Never
+	return sim.Never
 }
 
 // hasRoom reports whether a phone that has jobs may be given one more. Its battery

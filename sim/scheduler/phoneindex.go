@@ -13,7 +13,8 @@ import (
 // A request asks for the phone that suits a job best.
 type request struct {
 	demand
-	nowMS int64
+	nowMS, deadlineMS int64
+	dropWhenLate      bool
 	// withinMS rules out the phones that would take longer to return the result.
 	withinMS float64
 	idleOnly bool
@@ -21,16 +22,16 @@ type request struct {
 	cheapest bool
 }
 
-// A bid is what one phone would take for a job.
+// A bid is what one phone, or the best of several, would take for a job. It has
+// four fields, the most that Go keeps in registers.
 type bid struct {
-	phone            int
 	costJ, latencyMS float64
 	// Ties go to a phone that costs no battery, and then to the lower turn.
 	onBattery bool
 	turn      queue.Key
 }
 
-func (o *bid) beats(other *bid) bool {
+func (o bid) beats(other bid) bool {
 	switch {
 	case o.costJ != other.costJ:
 		return o.costJ < other.costJ
@@ -42,14 +43,14 @@ func (o *bid) beats(other *bid) bool {
 	return o.turn < other.turn
 }
 
-var noBid = bid{phone: sim.Hold, costJ: math.Inf(1), latencyMS: math.Inf(1), turn: queue.Absent}
+var noBid = bid{costJ: math.Inf(1), latencyMS: math.Inf(1), turn: queue.Absent}
 
 // A turn orders the phones of one kind: first the idle ones, from the fullest
 // battery down, and then the others by when they are ready. It is a key whose
 // value is the points that an idle phone lacks, or firstBusyTurn plus that time.
 const firstBusyTurn = 128
 
-func turnOf(o outlook) queue.Key {
+func turnOf(o *outlook) queue.Key {
 	if o.idle {
 		return queue.Key(100-o.levelPct) * queue.MaxActors
 	}
@@ -128,7 +129,7 @@ func arrange(kinds []kind, typical *demand) {
 func (x *phoneIndex) profileOf(phone int) *profile { return &x.kinds[x.seats[phone].kind].profile }
 
 // set gives a phone a new outlook.
-func (x *phoneIndex) set(phone int, o outlook) {
+func (x *phoneIndex) set(phone int, o *outlook) {
 	s := &x.seats[phone]
 	if s.group != nil && !(o.hasRoom && s.group.suits(o)) {
 		x.setTurn(s, queue.Absent)
@@ -143,9 +144,9 @@ func (x *phoneIndex) set(phone int, o outlook) {
 	x.setTurn(s, turnOf(o))
 }
 
-func (g *group) suits(o outlook) bool { return g.slowdown == o.slowdown && g.costFree == o.costFree }
+func (g *group) suits(o *outlook) bool { return g.slowdown == o.slowdown && g.costFree == o.costFree }
 
-func (x *phoneIndex) groupFor(o outlook) *group {
+func (x *phoneIndex) groupFor(o *outlook) *group {
 	for _, g := range x.groups {
 		if g.suits(o) {
 			return g
@@ -165,56 +166,65 @@ func (x *phoneIndex) setTurn(s *seat, turn queue.Key) {
 	s.group.kinds.Set(int(s.kind), phones.Least())
 }
 
-func (x *phoneIndex) best(r *request) bid {
-	best := noBid
+// best returns the phone that answers a request best, and how soon it would
+// return the result. If there is none, they are [sim.Hold] and infinity.
+func (x *phoneIndex) best(r *request) (phone int, latencyMS float64) {
+	s := search{index: x, request: r, best: noBid, phone: sim.Hold}
 	for _, g := range x.groups {
-		var bound bid
-		if r.price(&bound, x.least[1], g, g.kinds.Least()) && bound.beats(&best) {
-			x.search(r, g, 1, &bound, &best)
+		if bound := r.price(x.least[1], g, g.kinds.Least()); bound.beats(s.best) {
+			s.open(g, 1, bound)
 		}
 	}
-	return best
+	return s.phone, s.best.latencyMS
 }
 
-// search improves best with the phones below a node, whose bound beats it.
-func (x *phoneIndex) search(r *request, g *group, node int, bound, best *bid) {
+// A search has the best bid for a request so far, and its phone.
+type search struct {
+	index   *phoneIndex
+	request *request
+	best    bid
+	phone   int
+}
+
+// open improves the best bid with the phones below a node, whose bound beats it.
+func (s *search) open(g *group, node int, bound bid) {
+	x := s.index
 	if k := node - len(x.least)/2; k >= 0 {
-		*best = *bound
-		best.phone = x.kinds[k].phones[g.phones[k].Least().Actor()]
+		s.best = bound
+		s.phone = x.kinds[k].phones[g.phones[k].Least().Actor()]
 		return
 	}
 	first, second := 2*node, 2*node+1
-	firstBound, secondBound := noBid, noBid
-	r.price(&firstBound, x.least[first], g, g.kinds[first])
-	r.price(&secondBound, x.least[second], g, g.kinds[second])
-	a, b := &firstBound, &secondBound
-	if b.beats(a) {
-		first, second, a, b = second, first, b, a
+	firstBound := s.request.price(x.least[first], g, g.kinds[first])
+	secondBound := s.request.price(x.least[second], g, g.kinds[second])
+	if secondBound.beats(firstBound) {
+		first, second = second, first
+		firstBound, secondBound = secondBound, firstBound
 	}
-	if a.beats(best) {
-		x.search(r, g, first, a, best)
+	if firstBound.beats(s.best) {
+		s.open(g, first, firstBound)
 	}
-	if b.beats(best) {
-		x.search(r, g, second, b, best)
+	if secondBound.beats(s.best) {
+		s.open(g, second, secondBound)
 	}
 }
 
-// price fills in the bid of a phone with a profile and a turn, if it has one:
+// price returns the bid of a phone with a profile and a turn, or noBid:
 //
 //	latency = max(time for the input, time until it is ready) + time to compute + time for the output
-func (r *request) price(o *bid, p *profile, g *group, turn queue.Key) bool {
+func (r *request) price(p *profile, g *group, turn queue.Key) bid {
 	readyMS := int64(turn/queue.MaxActors) - firstBusyTurn
 	if turn == queue.Absent || r.idleOnly && readyMS >= 0 {
-		return false
+		return noBid
 	}
 	computeMS := p.computeMS(&r.demand) * slowdowns[g.slowdown]
 	latencyMS := max(p.link.DurationMS(r.inputBytes), float64(readyMS-r.nowMS)) + computeMS + p.link.DurationMS(r.outputBytes)
 	if latencyMS > r.withinMS {
-		return false
+		return noBid
 	}
-	*o = bid{latencyMS: latencyMS, onBattery: !g.costFree, turn: turn}
+	o := bid{latencyMS: latencyMS, onBattery: !g.costFree, turn: turn}
 	if r.cheapest && !g.costFree {
 		o.costJ = computeMS*p.extraJPerMS + p.link.Joules(r.inputBytes) + p.link.Joules(r.outputBytes)
 	}
-	return true
+	return o
 }

@@ -26,7 +26,8 @@ func plainBest(f *forecast, r *request) (costJ, latencyMS float64) {
 
 func plainBid(f *forecast, r *request, phone int) (costJ, latencyMS float64) {
 	h, p := f.phones[phone], f.index.profileOf(phone)
-	o, _ := f.outlookOf(&h, r.nowMS)
+	var o outlook
+	f.foresee(&o, &h, r.nowMS)
 	startMS := p.link.DurationMS(r.inputBytes)
 	if !o.idle {
 		startMS = max(startMS, float64(o.readyMS-r.nowMS))
@@ -91,19 +92,19 @@ func TestTheIndexAgreesWithAPlainLoop(t *testing.T) {
 				job := s.Proxy().Offered()
 				r := request{demand: demandOf(&job), nowMS: s.Proxy().NowMS(), withinMS: 500 * math.Exp(5*random.Float64()),
 					cheapest: random.IntN(2) == 0, idleOnly: random.IntN(4) == 0}
-				got := f.best(&r)
+				phone, gotMS := f.best(&r)
 				costJ, latencyMS := plainBest(f, &r)
-				if got.costJ != costJ || got.latencyMS != latencyMS {
-					t.Fatalf("%+v got %+v, but a phone offers %g J and %g ms", r, got, costJ, latencyMS)
+				if gotMS != latencyMS {
+					t.Fatalf("%+v got %g ms, but a phone offers %g J and %g ms", r, gotMS, costJ, latencyMS)
 				}
-				if got.phone == sim.Hold {
+				if phone == sim.Hold {
 					s.Decide(f.hold())
 					continue
 				}
-				if c, l := plainBid(f, &r, got.phone); c != costJ || l != latencyMS {
-					t.Fatalf("phone %d offers %g J and %g ms, and not %+v", got.phone, c, l, got)
+				if c, l := plainBid(f, &r, phone); c != costJ || l != latencyMS {
+					t.Fatalf("phone %d offers %g J and %g ms, and not %g and %g", phone, c, l, costJ, latencyMS)
 				}
-				s.Decide(f.assign(got.phone, &r))
+				s.Decide(f.assign(phone, &r))
 				placed++
 			}
 			if s.Err() != nil || placed < fleet.phones {

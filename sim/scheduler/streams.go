@@ -22,12 +22,12 @@ type earliestFinish struct{ *forecast }
 
 func (e earliestFinish) Pick(traceformat.Job) (int, error) {
 	job := e.proxy.Offered()
-	r := request{demand: demandOf(&job), nowMS: e.proxy.NowMS(), withinMS: math.Inf(1)}
-	best := e.best(&r)
-	if best.phone == sim.Hold {
+	r := e.requestFor(&job)
+	phone, _ := e.best(r)
+	if phone == sim.Hold {
 		return e.hold(), nil
 	}
-	return e.assign(best.phone, &r), nil
+	return e.assign(phone, r), nil
 }
 
 // LeastBattery meets deadlines with the fewest joules from batteries. Phones that
@@ -73,21 +73,21 @@ func (l *leastBattery) JobWaits(job sim.Job) {
 
 func (l *leastBattery) Pick(traceformat.Job) (int, error) {
 	for line := l.mostUrgent(); line != nil; line = l.mostUrgent() {
-		job, r := l.choose(line)
-		leftMS := float64(job.DeadlineMS - r.nowMS)
+		r := l.choose(line)
+		leftMS := float64(r.deadlineMS - r.nowMS)
 		r.cheapest, r.withinMS = true, plannedShare*leftMS
-		best := l.best(&r)
-		if best.phone == sim.Hold {
+		phone, latencyMS := l.best(r)
+		if phone == sim.Hold {
 			r.cheapest, r.withinMS = false, math.Inf(1)
-			best = l.best(&r)
+			phone, latencyMS = l.best(r)
 		}
 		switch {
-		case best.latencyMS <= leftMS:
+		case latencyMS <= leftMS:
 			line.pop()
-			return l.assign(best.phone, &r), nil
-		case best.phone == sim.Hold && leftMS > 0:
+			return l.assign(phone, r), nil
+		case phone == sim.Hold && leftMS > 0:
 			return l.hold(), nil
-		case job.Class.DropWhenLate:
+		case r.dropWhenLate:
 			line.pop()
 			return sim.Drop, nil
 		}
@@ -100,16 +100,16 @@ func (l *leastBattery) placePatient() int {
 	if !l.patient.hasWaiting(l.proxy) {
 		return sim.Hold
 	}
-	job, r := l.choose(&l.patient)
+	r := l.choose(&l.patient)
 	r.cheapest, r.idleOnly = true, true
-	best := l.best(&r)
-	isLong := job.DeadlineMS == sim.Never && best.latencyMS > l.longJobMS
+	phone, latencyMS := l.best(r)
+	isLong := r.deadlineMS == sim.Never && latencyMS > l.longJobMS
 	isLastIdle := l.idle == 1 && l.available > 1
-	if best.phone == sim.Hold || isLong && isLastIdle && l.proxy.MoreJobsComing() {
+	if phone == sim.Hold || isLong && isLastIdle && l.proxy.MoreJobsComing() {
 		return l.hold()
 	}
 	l.patient.pop()
-	return l.assign(best.phone, &r)
+	return l.assign(phone, r)
 }
 
 // mostUrgent returns the line whose first job is due soonest, or nil if all are empty.
@@ -124,10 +124,10 @@ func (l *leastBattery) mostUrgent() (soonest *jobLine) {
 }
 
 // choose makes the decision one about the first job of a line.
-func (l *leastBattery) choose(line *jobLine) (sim.Job, request) {
+func (l *leastBattery) choose(line *jobLine) *request {
 	l.proxy.Choose(line.first().id)
 	job := l.proxy.Offered()
-	return job, request{demand: demandOf(&job), nowMS: l.proxy.NowMS(), withinMS: math.Inf(1)}
+	return l.requestFor(&job)
 }
 
 type dueJob struct {
