@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dewtrace/dewtrace/interleave"
 	"github.com/dewtrace/dewtrace/internal/atomicfile"
@@ -46,7 +47,7 @@ const batteriesQuestion = `
 
 const cameraQuestion = `
 4. Can three newer phones and a board answer a camera's 10 frames a second, each within a second?
-   round-robin gives the slow board more than it can do. The others foresee when each would answer.
+   Over ten minutes, round-robin gives the slow board more than it can do. The others foresee when each would answer.
 
 `
 
@@ -78,7 +79,7 @@ as pages.`,
 }
 
 func runDemo(ctx context.Context, dir string, force bool, stdout io.Writer) error {
-	cameraText, err := samples.Experiment("camera")
+	cameraText, err := shortCameraExperiment()
 	if err != nil {
 		return err
 	}
@@ -86,27 +87,38 @@ func runDemo(ctx context.Context, dir string, force bool, stdout io.Writer) erro
 	camera := demoStudy{cameraQuestion, cameraText, "camera.yaml", "camera.db", "camera.html"}
 	files := []string{batteries.experiment, batteries.results, batteries.page, camera.experiment, camera.results, camera.page}
 
-	var story strings.Builder // printed last, since a reader such as head may end the program
+	// The story is printed last, since a reader such as head may end the program.
+	var phonesStory, batteriesStory, cameraStory strings.Builder
 	err = atomicfile.WriteDir(ctx, dir, force, files, func(staged string) error {
-		if err := demoPhones(ctx, &story); err != nil {
-			return err
-		}
-		if err := batteries.run(ctx, staged, &story); err != nil {
-			return err
-		}
-		return camera.run(ctx, staged, &story)
+		parts, ctx := errgroup.WithContext(ctx)
+		parts.Go(func() error { return demoPhones(ctx, &phonesStory) })
+		parts.Go(func() error { return batteries.run(ctx, staged, &batteriesStory) })
+		parts.Go(func() error { return camera.run(ctx, staged, &cameraStory) })
+		return parts.Wait()
 	})
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(stdout, `%s
+	_, err = fmt.Fprintf(stdout, `%s%s%s
 Try next:
   dewtrace regress sample:a100 --html a100.html     (or give it a battery log of your own)
   dewtrace sweep %s -o mine.db --report     (edit that file first)
+  dewtrace sweep sample:camera -o camera.db --report     (the camera for half an hour)
 
 Open the reports in a browser: %s and %s
-`, &story, filepath.Join(dir, batteries.experiment), filepath.Join(dir, batteries.page), filepath.Join(dir, camera.page))
+`, &phonesStory, &batteriesStory, &cameraStory,
+		filepath.Join(dir, batteries.experiment), filepath.Join(dir, batteries.page), filepath.Join(dir, camera.page))
 	return err
+}
+
+// shortCameraExperiment returns the first third of the sample's stream, which is
+// enough for its verdicts.
+func shortCameraExperiment() (string, error) {
+	text, err := samples.Experiment("camera")
+	return strings.NewReplacer(
+		"count: 18000 # half an hour", "count: 6000 # ten minutes",
+		"sweep sample:camera -o camera.db", "sweep camera.yaml -o mine.db",
+	).Replace(text), err
 }
 
 // demoPhones runs regress and interleave on each sample pack.
