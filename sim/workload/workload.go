@@ -72,6 +72,7 @@ func (j Jobs) Draw(seed uint64) []traceformat.Job {
 	// The arrivals and the sizes have their own streams, and take about as long.
 	var arrivals sync.WaitGroup
 	arrivals.Go(func() {
+		touchPages(jobs[len(jobs)/2:])
 		arrival := j.arrivalSampler(seed, 0)
 		for i := range jobs {
 			jobs[i].ArrivalMS = arrival()
@@ -80,6 +81,15 @@ func (j Jobs) Draw(seed uint64) []traceformat.Job {
 	j.sizeSampler(seed, 0).fill(jobs)
 	arrivals.Wait()
 	return jobs
+}
+
+// touchPages makes the system map the memory of jobs, which costs about as much
+// as drawing them. Otherwise both sides of Draw would wait for the same pages.
+func touchPages(jobs []traceformat.Job) {
+	const jobsPerPage = 128
+	for i := 0; i < len(jobs); i += jobsPerPage {
+		jobs[i].ArrivalMS = 0
+	}
 }
 
 // A Source yields a number of jobs, one at a time.
