@@ -463,6 +463,7 @@ func TestAlikePhonesDoAlikeInAFleetOfAnySize(t *testing.T) {
 
 func TestFreeCPUAgreesWithCountingMilliseconds(t *testing.T) {
 	r := random{rand.New(rand.NewPCG(1, 0))}
+	var cursor phone.Cursor // left wherever the trace before put it
 	for range 200 {
 		steps := []traceformat.CPUStep{{}}
 		for i := range r.IntN(30) {
@@ -477,6 +478,6 @@ func TestFreeCPUAgreesWithCountingMilliseconds(t *testing.T) {
 			}
 			left -= 1 - steps[step].LoadPct/100
 		}
-		want(t, "end", phone.NewFreeCPU(steps, 0).Finish(startMS, cpuMS), endMS)
+		want(t, "end", phone.NewFreeCPU(steps, 0).Finish(&cursor, startMS, cpuMS), endMS)
 	}
 }

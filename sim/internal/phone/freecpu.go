@@ -16,10 +16,30 @@ type FreeCPU struct {
 	MeanShare float64
 
 	// steady is a CPU whose share is always the mean.
-	steady               *FreeCPU
-	timesMS, integralsMS searchable
-	shares               []float64
+	steady *FreeCPU
+	// steps ends with one that is never reached.
+	steps   []cpuStep
+	indexes [clocks]stepIndex
 }
+
+// A clock is one way to say how far a trace has got.
+type clock int
+
+const (
+	wallClock clock = iota // the time
+	freeClock              // the integral of the free share
+	clocks
+)
+
+// A cpuStep is a stretch in which the free share holds.
+type cpuStep struct {
+	fromMS [clocks]float64
+	share  float64
+}
+
+// A Cursor remembers the step that was last found, since the next question is
+// mostly about the same one. It may be passed from one trace to another.
+type Cursor int32
 
 // NewFreeCPU prepares a trace of the owner's CPU use. After its last step the
 // use is the trace's mean. Without any steps, it is a constant fallbackPct.
@@ -27,37 +47,43 @@ func NewFreeCPU(use []traceformat.CPUStep, fallbackPct float64) *FreeCPU {
 	if len(use) == 0 {
 		use = []traceformat.CPUStep{{LoadPct: fallbackPct}}
 	}
-	column := func() []float64 { return make([]float64, len(use), len(use)+1) }
-	times, integrals, shares := column(), column(), column()
-	for i, step := range use {
-		shares[i] = 1 - step.LoadPct/100
+	steps := make([]cpuStep, len(use), len(use)+1)
+	for i := range steps {
+		steps[i].share = 1 - use[i].LoadPct/100
 		if i > 0 {
-			times[i] = float64(step.TimeMS)
-			integrals[i] = integrals[i-1] + shares[i-1]*(times[i]-times[i-1])
+			timeMS := float64(use[i].TimeMS)
+			steps[i].fromMS = [clocks]float64{timeMS, steps[i-1].integral(timeMS)}
 		}
 	}
-	last := len(use) - 1
-	if times[last] > 0 {
-		shares[last] = integrals[last] / times[last]
+	last := &steps[len(steps)-1]
+	if last.fromMS[wallClock] > 0 {
+		last.share = last.fromMS[freeClock] / last.fromMS[wallClock]
 	}
-	f := &FreeCPU{MeanShare: shares[last], timesMS: newSearchable(times), integralsMS: newSearchable(integrals), shares: shares}
+	f := &FreeCPU{
+		MeanShare: last.share,
+		steps:     append(steps, cpuStep{fromMS: [clocks]float64{math.Inf(1), math.Inf(1)}}),
+		indexes:   [clocks]stepIndex{newStepIndex(steps, wallClock), newStepIndex(steps, freeClock)},
+	}
 	f.steady = f
-	if last > 0 {
+	if len(steps) > 1 {
 		f.steady = NewFreeCPU(nil, 100*(1-f.MeanShare))
 	}
 	return f
 }
 
+func (s *cpuStep) integral(timeMS float64) float64 {
+	return s.fromMS[freeClock] + s.share*(timeMS-s.fromMS[wallClock])
+}
+
 // Integral returns the milliseconds of free CPU from time zero until timeMS.
-func (f *FreeCPU) Integral(timeMS int64) float64 {
+func (f *FreeCPU) Integral(near *Cursor, timeMS int64) float64 {
 	t := float64(timeMS)
-	i := f.timesMS.floor(t)
-	return f.integralsMS.keys[i] + f.shares[i]*(t-f.timesMS.keys[i])
+	return f.stepAt(near, wallClock, t).integral(t)
 }
 
 // Finish returns when work that needs cpuMS of a free CPU ends if it starts at
 // startMS. That is [queue.Never] if the owner ends up using all of the CPU.
-func (f *FreeCPU) Finish(startMS int64, cpuMS float64) int64 {
+func (f *FreeCPU) Finish(near *Cursor, startMS int64, cpuMS float64) int64 {
 	if cpuMS <= 0 {
 		return startMS
 	}
@@ -69,53 +95,59 @@ func (f *FreeCPU) Finish(startMS int64, cpuMS float64) int64 {
 	}
 	// Work may end just as the owner takes all of the CPU. The target is lowered
 	// by the least amount, so that its end is found before that stretch, not after.
-	target := (f.Integral(startMS) + cpuMS) * (1 - 0x1p-53)
-	i := f.integralsMS.floor(target)
-	return max(startMS, queue.After(int64(f.timesMS.keys[i]), (target-f.integralsMS.keys[i])/f.shares[i]))
+	target := (f.Integral(near, startMS) + cpuMS) * (1 - 0x1p-53)
+	step := f.stepAt(near, freeClock, target)
+	return max(startMS, queue.After(int64(step.fromMS[wallClock]), (target-step.fromMS[freeClock])/step.share))
 }
 
-// A searchable is a rising list of keys from 0, with an index. The index cuts
-// their range into as many equal buckets as there are keys. Traces are sampled
-// about evenly, so a bucket seldom has more than one.
-type searchable struct {
-	keys      []float64 // with infinity after the last
-	buckets   float64
-	perBucket float64
-	before    []int32 // [b] is the last key in a bucket before b, or else the first key
+// A stepIndex cuts the range of one clock into as many equal buckets as there are
+// steps. Traces are sampled about evenly, so a bucket seldom has more than one.
+type stepIndex struct {
+	buckets, bucketsPerMS float64
+	before                []int32 // [b] is the last step to begin before bucket b, or else the first
 }
 
-// newSearchable takes keys over, and needs room in them for one more.
-func newSearchable(keys []float64) searchable {
-	s := searchable{keys: append(keys, math.Inf(1)), buckets: float64(len(keys)), before: make([]int32, len(keys)+2)}
-	s.perBucket = s.buckets / (keys[len(keys)-1] + 1)
+func newStepIndex(steps []cpuStep, c clock) stepIndex {
+	x := stepIndex{buckets: float64(len(steps)), before: make([]int32, len(steps)+2)}
+	x.bucketsPerMS = x.buckets / (steps[len(steps)-1].fromMS[c] + 1)
 	i := 0
-	for b := range s.before {
-		for i+1 < len(keys) && s.bucket(keys[i+1]) < b {
+	for b := range x.before {
+		for i+1 < len(steps) && x.bucket(steps[i+1].fromMS[c]) < b {
 			i++
 		}
-		s.before[b] = int32(i)
+		x.before[b] = int32(i)
 	}
-	return s
+	return x
 }
 
-func (s *searchable) bucket(key float64) int {
-	if b := key * s.perBucket; b < s.buckets {
+func (x *stepIndex) bucket(ms float64) int {
+	if b := ms * x.bucketsPerMS; b < x.buckets {
 		return int(b)
 	}
-	return int(s.buckets)
+	return int(x.buckets)
 }
 
-// floor returns the position of the last key that is at most key, which is finite.
-func (s *searchable) floor(key float64) int {
-	b := s.bucket(key)
-	low := int(s.before[b])
-	// The processor cannot predict this step, so it is a sum and not a branch.
-	low += oneIf(s.keys[low+1] <= key)
-	if s.keys[low+1] > key {
-		return low
+// stepAt returns the last step to have begun when a clock shows a finite time.
+func (f *FreeCPU) stepAt(near *Cursor, c clock, ms float64) *cpuStep {
+	i := int(*near)
+	if i+1 >= len(f.steps) || f.steps[i].fromMS[c] > ms || f.steps[i+1].fromMS[c] <= ms {
+		i = f.search(c, ms)
+		*near = Cursor(i)
 	}
-	rest := s.keys[low+1 : s.before[b+1]+1]
-	return low + sort.Search(len(rest), func(i int) bool { return rest[i] > key })
+	return &f.steps[i]
+}
+
+func (f *FreeCPU) search(c clock, ms float64) int {
+	index := &f.indexes[c]
+	b := index.bucket(ms)
+	i := int(index.before[b])
+	// The processor cannot predict this move, so it is a sum and not a branch.
+	i += oneIf(f.steps[i+1].fromMS[c] <= ms)
+	if f.steps[i+1].fromMS[c] > ms {
+		return i
+	}
+	rest := f.steps[i+1 : index.before[b+1]+1]
+	return i + sort.Search(len(rest), func(k int) bool { return rest[k].fromMS[c] > ms })
 }
 
 func oneIf(condition bool) int {

@@ -7,6 +7,7 @@ type work struct {
 	// timed work takes a known time on the idle phone, so it does not follow the
 	// small ups and downs of the idle CPU trace.
 	timed     bool
+	cursor    Cursor
 	cpuMSLeft float64 // as of countedMS
 	countedMS int64
 	startedMS int64
@@ -65,11 +66,13 @@ func (m *Machine) cpu() *FreeCPU {
 	return m.state.CPU
 }
 
-func (m *Machine) planFinish() { m.finishMS = m.runMS(m.cpu().Finish(m.countedMS-m.onMS, m.cpuMSLeft)) }
+func (m *Machine) planFinish() {
+	m.finishMS = m.runMS(m.cpu().Finish(&m.cursor, m.countedMS-m.onMS, m.cpuMSLeft))
+}
 
 func (m *Machine) countWork(nowMS int64) {
 	cpu := m.cpu()
-	freeMS := cpu.Integral(nowMS-m.onMS) - cpu.Integral(m.countedMS-m.onMS)
+	freeMS := cpu.Integral(&m.cursor, nowMS-m.onMS) - cpu.Integral(&m.cursor, m.countedMS-m.onMS)
 	m.unfinishedCPUMS += freeMS
 	m.cpuMSLeft -= freeMS
 	m.countedMS = nowMS
