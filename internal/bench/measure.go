@@ -48,27 +48,19 @@ func (u usage) String() string {
 // Short ones are repeated within their turn.
 func inTurns(measures ...func() usage) []usage {
 	const rounds, turn = 3, time.Second / 3
-	runs, older := make([][]usage, len(measures)), make([][]usage, len(measures))
-	for round := range rounds {
+	runs := make([][]usage, len(measures))
+	for range rounds {
 		for i, measure := range measures {
 			for start := time.Now(); time.Since(start) < turn; {
 				runs[i] = append(runs[i], measure())
-				// One try shows whether the older binary has a part in this.
-				if against.path == "" || len(older[i]) == 0 && (round > 0 || len(runs[i]) > 1) {
-					continue
-				}
-				if u, ok := against.measure(measure); ok {
-					older[i] = append(older[i], u)
-				}
 			}
 		}
 	}
 	medians := make([]usage, len(measures))
-	for i := range measures {
+	for i, measure := range measures {
 		medians[i] = middle(runs[i])
-		if len(older[i]) > 0 {
-			medians[i].ratio = medians[i].seconds / middle(older[i]).seconds
-			against.ratios = append(against.ratios, medians[i].ratio)
+		if against.path != "" {
+			medians[i].ratio = against.compare(measure)
 		}
 	}
 	return medians
