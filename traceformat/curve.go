@@ -29,7 +29,8 @@ const NearlyEmptyPct = 5
 
 // Curve derives the trace's curve by the rule of [CurveBuilder].
 func (t *Trace) Curve() Curve {
-	builder := NewCurveBuilder(t.Direction, 0)
+	const wholePcts = 101
+	builder := NewCurveBuilder(t.Direction, min(len(t.Battery)+1, wholePcts))
 	for i := range t.Battery {
 		reading := &t.Battery[i]
 		builder.Add(reading.TimeMS, reading.LevelPct, reading.Status)

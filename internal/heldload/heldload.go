@@ -11,6 +11,7 @@ package heldload
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dewtrace/dewtrace/traceformat"
 )
@@ -39,8 +40,11 @@ func Near(targetPct int, loadPct float64) bool {
 // The generator answers any shortfall by running flat out within a second or
 // two. So if it is working and the load stays short, the limit is the phone's.
 func AtLimit(targetPct int, loadPct, workMFLOP float64) bool {
-	short := loadPct < float64(targetPct)-tolerancePct
-	return short && loadPct >= lowestLimitPct && workMFLOP > 0
+	return fallsShort(targetPct, loadPct) && loadPct >= lowestLimitPct && workMFLOP > 0
+}
+
+func fallsShort(targetPct int, loadPct float64) bool {
+	return loadPct < float64(targetPct)-tolerancePct
 }
 
 // A Verdict says how well a trace held its load. Each mean weighs a reading by
@@ -64,31 +68,40 @@ type Verdict struct {
 func Judge(trace *traceformat.Trace, originMS int64) Verdict {
 	verdict := Verdict{Held: true}
 	targetPct := trace.LoadPct.Value
-	var all, limited, credited mean
-	for i, reading := range trace.CPU {
-		if reading.TimeMS < originMS {
+	var all, limited mean
+	readings := trace.CPU
+	first := slices.IndexFunc(readings, func(r traceformat.CPUReading) bool { return r.TimeMS >= originMS })
+	if first < 0 {
+		return verdict
+	}
+	sinceMS := originMS
+	if first == 0 {
+		// The first reading covers an unknown time, so it counts only when alone.
+		sinceMS = readings[0].TimeMS
+	}
+	for i := first; i < len(readings); i++ {
+		reading := &readings[i]
+		spanMS := max(reading.TimeMS-sinceMS, 1)
+		sinceMS = reading.TimeMS
+		all = all.plus(reading.LoadPct, spanMS)
+		if !fallsShort(targetPct, reading.LoadPct) {
 			continue
 		}
-		previous := trace.CPU[max(i-1, 0)]
-		// The first reading covers an unknown time, so it counts only when alone.
-		spanMS := max(reading.TimeMS-max(previous.TimeMS, originMS), 1)
-		all.add(reading.LoadPct, spanMS)
-		if !AtLimit(targetPct, reading.LoadPct, reading.WorkMFLOP.Value-previous.WorkMFLOP.Value) {
-			credited.add(reading.LoadPct, spanMS)
+		before := &readings[max(i-1, 0)]
+		if !AtLimit(targetPct, reading.LoadPct, reading.WorkMFLOP.Value-before.WorkMFLOP.Value) {
 			continue
 		}
 		if limited.totalMS == 0 {
-			verdict.LimitedFromMS = previous.TimeMS
+			verdict.LimitedFromMS = before.TimeMS
 		}
-		limited.add(reading.LoadPct, spanMS)
-		credited.add(float64(targetPct), spanMS)
+		limited = limited.plus(reading.LoadPct, spanMS)
 	}
-	if all.totalMS > 0 {
-		verdict.MeanPct = traceformat.Some(all.pct())
-		verdict.Held = !trace.LoadPct.Known || Near(targetPct, credited.pct())
-		verdict.OffTarget = trace.LoadPct.Known && math.Abs(credited.pct()-float64(targetPct)) > tolerancePct
-		verdict.LimitedMS, verdict.LimitedPct = limited.totalMS, limited.pct()
-	}
+	// The time at the limit is credited with what it fell short by.
+	creditedPct := (all.sum + float64(targetPct)*float64(limited.totalMS) - limited.sum) / float64(all.totalMS)
+	verdict.MeanPct = traceformat.Some(all.pct())
+	verdict.Held = !trace.LoadPct.Known || Near(targetPct, creditedPct)
+	verdict.OffTarget = trace.LoadPct.Known && math.Abs(creditedPct-float64(targetPct)) > tolerancePct
+	verdict.LimitedMS, verdict.LimitedPct = limited.totalMS, limited.pct()
 	return verdict
 }
 
@@ -98,9 +111,8 @@ type mean struct {
 	totalMS int64
 }
 
-func (m *mean) add(loadPct float64, spanMS int64) {
-	m.sum += loadPct * float64(spanMS)
-	m.totalMS += spanMS
+func (m mean) plus(loadPct float64, spanMS int64) mean {
+	return mean{m.sum + loadPct*float64(spanMS), m.totalMS + spanMS}
 }
 
 func (m mean) pct() float64 { return m.sum / float64(max(m.totalMS, 1)) }

@@ -46,9 +46,10 @@ func heldLoad(trace *traceformat.Trace, originMS int64) []traceformat.Finding {
 // loadOrder finds each load at which the device outlasts the next lower one.
 func loadOrder(pack *traceformat.Pack) (findings []traceformat.Finding) {
 	const margin = 1.05
+	loads := loadsOf(pack)
 	for _, screen := range []traceformat.Screen{traceformat.ScreenOff, traceformat.ScreenOn} {
 		var lower *traceformat.Trace
-		for load := range 101 {
+		for _, load := range loads {
 			trace := pack.Discharge(load, screen)
 			if trace == nil || !trace.Curve().Whole() {
 				continue
@@ -64,6 +65,18 @@ func loadOrder(pack *traceformat.Pack) (findings []traceformat.Finding) {
 		}
 	}
 	return findings
+}
+
+// loadsOf returns the loads at which a pack has any trace, from the lowest.
+func loadsOf(pack *traceformat.Pack) []int {
+	var loads []int
+	for _, trace := range pack.Traces {
+		if trace.LoadPct.Known && !slices.Contains(loads, trace.LoadPct.Value) {
+			loads = append(loads, trace.LoadPct.Value)
+		}
+	}
+	slices.Sort(loads)
+	return loads
 }
 
 // mayLastAlike reports whether an estimate's interval leaves it open which of
