@@ -122,6 +122,9 @@ func withColons(cell string) (spelt string, hourMark bool) {
 			return date + " " + clock[:2] + ":" + clock[2:4] + ":" + clock[4:], false
 		}
 	}
+	if !strings.ContainsAny(cell, "hmM") { // which spares plain numbers the two patterns
+		return cell, false
+	}
 	if spellings().hourMark.MatchString(cell) {
 		return spellings().hourMark.ReplaceAllString(cell, "$1:$2"), true
 	}
