@@ -32,10 +32,11 @@ const layoutHint = "an SWF or GWF log has a job a line, in 18 or more columns wi
 
 type parser struct {
 	scanner    *lines.Scanner
-	fields     [gwfColumns][]byte
-	err        error // the first in this line
-	started    bool  // a line of data has been seen
-	lastNumber int64 // the highest job number so far
+	line       []byte
+	bounds     [gwfColumns]struct{ start, end int32 } // of its fields
+	err        error                                  // the first in this line
+	started    bool                                   // a line of data has been seen
+	lastNumber int64                                  // the highest job number so far
 	origins    map[string]int32
 	leftOut    LeftOut
 }
@@ -62,7 +63,7 @@ func (p *parser) parseLine() (job Job, isJob bool, err error) {
 	if p.err != nil {
 		return Job{}, false, p.err
 	}
-	status, _ := parseNumber(p.fields[statusColumn]) // some grids write a word here
+	status, _ := parseNumber(p.field(statusColumn)) // some grids write a word here
 	repeated := p.started && number <= p.lastNumber
 	p.started, p.lastNumber = true, max(p.lastNumber, number)
 	switch {
@@ -80,9 +81,10 @@ func (p *parser) parseLine() (job Job, isJob bool, err error) {
 	return Job{}, false, nil
 }
 
-// split fills the fields, and returns how many there are.
+// split finds the fields of a line, and returns how many there are.
 func (p *parser) split(line []byte) (columns int) {
-	for i := 0; i < len(line) && columns < len(p.fields); i++ {
+	p.line = line
+	for i := 0; i < len(line) && columns < len(p.bounds); i++ {
 		if line[i] <= ' ' {
 			continue
 		}
@@ -90,28 +92,30 @@ func (p *parser) split(line []byte) (columns int) {
 		for i < len(line) && line[i] > ' ' {
 			i++
 		}
-		p.fields[columns] = line[start:i]
+		p.bounds[columns].start, p.bounds[columns].end = int32(start), int32(i)
 		columns++
 	}
 	return columns
 }
 
+func (p *parser) field(column int) []byte { return p.line[p.bounds[column].start:p.bounds[column].end] }
+
 // isHeading tells a title or a row of column names from a job, even a mistyped
 // one: it does not start with a digit, and has few numbers.
 func (p *parser) isHeading(columns int) bool {
 	numbers := 0
-	for _, field := range p.fields[:columns] {
-		if _, ok := parseNumber(field); ok {
+	for column := range columns {
+		if _, ok := parseNumber(p.field(column)); ok {
 			numbers++
 		}
 	}
-	first := p.scanner.Bytes()[0]
+	first := p.line[0]
 	return (first < '0' || first > '9') && numbers < swfColumns/2
 }
 
 // number reads a column, in which anything negative means unknown.
 func (p *parser) number(column int, name string, limit float64) float64 {
-	value, ok := parseNumber(p.fields[column])
+	value, ok := parseNumber(p.field(column))
 	if !ok || value > limit {
 		p.refuse(column, name, "a number", limit)
 	}
@@ -119,7 +123,7 @@ func (p *parser) number(column int, name string, limit float64) float64 {
 }
 
 func (p *parser) whole(column int, name string, limit float64) float64 {
-	value, ok := parseNumber(p.fields[column])
+	value, ok := parseNumber(p.field(column))
 	if !ok || value > limit || value != math.Trunc(value) {
 		p.refuse(column, name, "a whole number", limit)
 	}
@@ -129,7 +133,7 @@ func (p *parser) whole(column int, name string, limit float64) float64 {
 func (p *parser) refuse(column int, name, kind string, limit float64) {
 	if p.err == nil {
 		p.err = p.scanner.Place().Errorf("%s in column %d is %q; give %s up to %.0f, or -1 if it is unknown",
-			name, column+1, lines.Excerpt(p.fields[column]), kind, limit)
+			name, column+1, lines.Excerpt(p.field(column)), kind, limit)
 	}
 }
 
@@ -142,9 +146,9 @@ func parseNumber(field []byte) (float64, bool) {
 }
 
 func (p *parser) origin(columns int) int32 {
-	name := p.fields[userColumn]
-	if columns == gwfColumns && string(p.fields[siteColumn]) != "-1" {
-		name = p.fields[siteColumn]
+	name := p.field(userColumn)
+	if columns == gwfColumns && string(p.field(siteColumn)) != "-1" {
+		name = p.field(siteColumn)
 	}
 	// Real names are short and few. The bounds keep a broken log's out of memory.
 	const longestName, mostNames = 128, 1 << 18

@@ -71,8 +71,8 @@ func (b *builder) visit(h *history, e event) error {
 	}
 	b.log.LocalTime = h.calendar.knowsYear()
 	reading := h.reading()
-	b.checkSilence(reading, h.line)
-	if !b.isNews(reading, h.line) {
+	b.checkSilence(&reading, h.line)
+	if !b.isNews(&reading, h.line) {
 		b.log.Tick(reading.TimeMS)
 		return nil
 	}
@@ -94,7 +94,7 @@ func (b *builder) endRun(why event) {
 
 // checkSilence doubts a long time off the cable, in which there is no row and the
 // level hardly falls. It ends no run, since a sleeping phone may log nothing.
-func (b *builder) checkSilence(reading traceformat.Reading, line int) {
+func (b *builder) checkSilence(reading *traceformat.Reading, line int) {
 	silence := time.Duration(reading.TimeMS-b.lastRowMS) * time.Millisecond
 	b.lastRowMS = reading.TimeMS
 	isTooSlow := float64(silence.Milliseconds()) >= runs.SlowestMSPerPct*max(1, b.last.LevelPct-reading.LevelPct)
@@ -105,12 +105,11 @@ func (b *builder) checkSilence(reading traceformat.Reading, line int) {
 }
 
 // isNews reports whether a row is worth a reading.
-func (b *builder) isNews(reading traceformat.Reading, line int) bool {
+func (b *builder) isNews(reading *traceformat.Reading, line int) bool {
 	if b.startsRun || reading.LevelPct != b.last.LevelPct || reading.Status != b.last.Status {
 		return true
 	}
-	reading.TimeMS = b.last.TimeMS
-	if reading == b.last {
+	if hasSameDetails(reading, &b.last) {
 		return false
 	}
 	if b.log.Len() >= MaxDetailedReadings && !b.thinned {
@@ -118,6 +117,10 @@ func (b *builder) isNews(reading traceformat.Reading, line int) bool {
 		b.thinned = true
 	}
 	return !b.thinned
+}
+
+func hasSameDetails(a, b *traceformat.Reading) bool {
+	return a.VoltageUV == b.VoltageUV && a.CurrentUA == b.CurrentUA && a.ChargeUAH == b.ChargeUAH && a.TemperatureC == b.TemperatureC
 }
 
 func (b *builder) flush() error {
