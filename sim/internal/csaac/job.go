@@ -27,6 +27,23 @@ type job struct {
 	// pace is below 1 while it shares cores. Its end is kept unrounded as well, so
 	// that changes of pace add no error.
 	pace, exactEndMS float64
+
+	// Most jobs have one VM, which then needs no memory of its own.
+	firstVM    vm
+	oneVMSlice [1]*vm
+}
+
+// addVM gives a job another VM, which has no host yet.
+func (j *job) addVM() *vm {
+	v := &j.firstVM
+	if j.vms == nil {
+		j.vms = j.oneVMSlice[:0]
+	} else {
+		v = new(vm)
+	}
+	v.job = j
+	j.vms = append(j.vms, v)
+	return v
 }
 
 // A vm is the part of a job on one host.
@@ -78,7 +95,7 @@ func (r *run) place(j *job, c *cluster) {
 	fill, shares := c.fillFor(j.processors), j.processors > c.idle
 	for left := j.processors; left > 0; {
 		var h *host
-		v := &vm{job: j}
+		v := j.addVM()
 		if shares {
 			h = c.sharedHost()
 			v.cores = c.sharedCores(h, left)
@@ -88,7 +105,8 @@ func (r *run) place(j *job, c *cluster) {
 		}
 		r.hold(h, v.cores)
 		v.attach(h)
-		j.vms, j.startMS, left = append(j.vms, v), max(j.startMS, h.readyMS), left-v.cores
+		j.startMS = max(j.startMS, h.readyMS)
+		left -= v.cores
 	}
 	last := len(r.freeActors) - 1
 	j.actor, r.freeActors = r.freeActors[last], r.freeActors[:last]
