@@ -59,23 +59,29 @@ func (f *Fleet) Phones(seed uint64) []sim.Phone {
 
 // DrawnFleet loads and checks the groups under a document's key fleet.
 func (in *Inputs) DrawnFleet(d *Document, groups []Group, surroundings Surroundings) (*Fleet, error) {
-	fleet := new(Fleet)
-	for i, group := range groups {
-		keys, count := d.Keys().Entry("fleet", i), Optional(group.Count).Or(1)
-		if count < 0 || count > sim.MaxPhones-len(fleet.Typical) {
-			return nil, keys.Errorf("count", "count is %d; a fleet has from 1 to %d phones in all", count, sim.MaxPhones)
+	total := 0
+	for i := range groups {
+		count := groups[i].count()
+		if count < 0 || count > sim.MaxPhones-total {
+			return nil, d.Keys().Entry("fleet", i).Errorf("count", "count is %d; a fleet has from 1 to %d phones in all", count, sim.MaxPhones)
 		}
-		if err := fleet.add(in, keys, group, count, surroundings); err != nil {
+		total += count
+	}
+	if total == 0 {
+		return nil, d.Errorf("fleet", `fleet is empty; list at least one phone, as in - {pack: "sample:a100", count: 10}`)
+	}
+	fleet := &Fleet{Typical: make([]sim.Phone, 0, total)}
+	for i, group := range groups {
+		if err := fleet.add(in, d.Keys().Entry("fleet", i), group, surroundings); err != nil {
 			return nil, err
 		}
-	}
-	if len(fleet.Typical) == 0 {
-		return nil, d.Errorf("fleet", `fleet is empty; list at least one phone, as in - {pack: "sample:a100", count: 10}`)
 	}
 	return fleet, nil
 }
 
-func (f *Fleet) add(in *Inputs, keys Keys, group Group, count int, surroundings Surroundings) error {
+func (g *Group) count() int { return Optional(g.Count).Or(1) }
+
+func (f *Fleet) add(in *Inputs, keys Keys, group Group, surroundings Surroundings) error {
 	if err := group.check(keys); err != nil {
 		return err
 	}
@@ -94,9 +100,11 @@ func (f *Fleet) add(in *Inputs, keys Keys, group Group, count int, surroundings 
 		return keys.Errorf("pack", "%w", err)
 	}
 	if group.drawnKey() != "" {
-		f.drawn = append(f.drawn, drawnEntry{entry: e, first: len(f.Typical), count: count})
+		f.drawn = append(f.drawn, drawnEntry{entry: e, first: len(f.Typical), count: group.count()})
 	}
-	f.Typical = append(f.Typical, slices.Repeat([]sim.Phone{typical}, count)...)
+	for range group.count() {
+		f.Typical = append(f.Typical, typical)
+	}
 	return nil
 }
 
@@ -211,7 +219,8 @@ func (in *Inputs) Phone(keys Keys, group Group, network Network) (sim.Phone, err
 		return sim.Phone{}, err
 	}
 	var fleet Fleet
-	if err := fleet.add(in, keys, group, 1, Surroundings{Network: network}); err != nil {
+	group.Count = nil
+	if err := fleet.add(in, keys, group, Surroundings{Network: network}); err != nil {
 		return sim.Phone{}, err
 	}
 	return unplugged(fleet.Typical)[0], nil
