@@ -41,7 +41,13 @@ type drawnOwner struct {
 func ownerStream(seed uint64, owner int) *rand.PCG { return rand.NewPCG(seed, 1<<62+uint64(owner)) }
 
 func (m *Model) drawOwner(seed uint64, owner int) *drawnOwner {
-	o := &drawnOwner{model: m, stream: *ownerStream(seed, owner)}
+	o := new(drawnOwner)
+	o.draw(m, seed, owner)
+	return o
+}
+
+func (o *drawnOwner) draw(m *Model, seed uint64, owner int) {
+	o.model, o.stream = m, *ownerStream(seed, owner)
 	o.habits = habits{
 		m.ExponentialShare.pick(o.uniform()), m.ExponentialMeanS.pick(o.uniform()),
 		m.ParetoMinS.pick(o.uniform()), m.ParetoShape.pick(o.uniform()),
@@ -49,7 +55,6 @@ func (m *Model) drawOwner(seed uint64, owner int) *drawnOwner {
 	}
 	o.exponentialKept = o.exponential().CDF(m.MaxSessionS)
 	o.paretoKept = o.pareto().CDF(m.MaxSessionS)
-	return o
 }
 
 // parameters returns what the owner drew, by the model's YAML names.

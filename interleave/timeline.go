@@ -27,7 +27,14 @@ func (m *Model) Timeline(seed uint64, owner int) *Timeline { return m.TimelineFr
 // for a caller who reads it only from fromMS on. The owner is idle until a day
 // before then, so a late start costs no more than a day of draws.
 func (m *Model) TimelineFrom(seed uint64, owner int, start TimeOfDay, fromMS int64) *Timeline {
-	t := &Timeline{lengths: m.drawOwner(seed, owner), loadsPct: m.SessionLoads, timeMS: warmUpBegins(fromMS)}
+	// The two lie side by side, so that a large fleet waits for memory only once.
+	both := new(struct {
+		timeline Timeline
+		owner    drawnOwner
+	})
+	both.owner.draw(m, seed, owner)
+	t := &both.timeline
+	*t = Timeline{lengths: &both.owner, loadsPct: m.SessionLoads, timeMS: warmUpBegins(fromMS)}
 	if m.Asleep.LengthMS() > 0 {
 		t.lengths = newSleeper(t.lengths, m.Asleep, start.After(t.timeMS))
 	}
