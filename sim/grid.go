@@ -42,7 +42,7 @@ type grid struct {
 
 	timesMS       [][]float64 // by phone and class; nil if no class has measured times
 	dropsLateJobs bool
-	classes       []classTotals
+	classes       []classTotals // nil if no result will be asked for
 
 	states     [jobStates]int
 	queued     int // jobs that wait on phones

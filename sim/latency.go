@@ -56,6 +56,9 @@ func newClassTotals(config *Config) []classTotals {
 func (t *classTotals) completed() int { return len(t.latenciesMS) + len(t.longLatenciesMS) }
 
 func (g *grid) countLatency(job JobID) {
+	if g.classes == nil {
+		return
+	}
 	totals := &g.classes[g.classIndex(job)]
 	latencyMS := g.nowMS - g.jobs[job].ArrivalMS
 	if latencyMS <= math.MaxUint32 {

@@ -47,15 +47,19 @@ func (g *grid) touch(due []int32, untilMS int64) int64 {
 		// One field from each cache line that an event uses.
 		n := &g.nodes[index]
 		sum += int64(n.running) + n.RunningSinceMS + n.linkMS + int64(n.totals.started)
-		sum += n.machine.Touch(untilMS)
+		sum += n.machine.Touch()
+		if g.steals.victims != nil {
+			sum += g.steals.victims.ranks.Touch(int(index))
+		}
 		if !g.idealNetwork {
 			sum += int64(n.link.inputs.length) + n.link.pieceEndMS + n.link.other.sentBytes
 		}
 	}
 	for _, index := range due {
 		n := &g.nodes[index]
-		if items := n.link.messages.items; len(items) > 0 {
-			sum += int64(items[0].job)
+		sum += n.machine.TouchOwner(untilMS)
+		if !g.idealNetwork && len(n.link.messages.items) > 0 {
+			sum += int64(n.link.messages.items[0].job)
 		}
 		if n.machine.FinishMS() > untilMS {
 			continue

@@ -38,6 +38,8 @@ type nodeTotals struct {
 }
 
 func (g *grid) initNode(index int) {
+	// Writing comes first, since fresh memory that is read first is mapped twice.
+	g.nodes[index] = node{running: NoJob, linkMS: Never}
 	n, p := &g.nodes[index], &g.config.Phones[index]
 	spec := p.Spec(g.options.Seed, index)
 	spec.ReportsLevels = true
@@ -54,9 +56,7 @@ func (g *grid) initNode(index int) {
 	if n.Link == nil {
 		n.Link = &idealLink
 	}
-	n.running = NoJob
 	n.link = newLinkState(n.Link, g.channel != nil)
-	n.linkMS = Never
 	n.setTraffic(p.Traffic)
 	g.reschedule(n)
 }

@@ -15,6 +15,19 @@ func Run(ctx context.Context, config *Config, options Options) (*Result, error) 
 	return s.Finish()
 }
 
+// CountCompleted is [Run] for a caller who needs only the number of completed
+// jobs. It keeps no latencies and measures no capacities, and so is lighter.
+func CountCompleted(ctx context.Context, config *Config, options Options) (int, error) {
+	s, err := Start(ctx, config, options)
+	if err != nil {
+		return 0, err
+	}
+	defer s.Close()
+	s.grid.classes = nil
+	err = s.RunToEnd()
+	return s.grid.states[Completed], err
+}
+
 // Simulate implements [Model].
 func (c *Config) Simulate(ctx context.Context, options Options) (*Outcome, error) {
 	result, err := Run(ctx, c, options)

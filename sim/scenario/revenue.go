@@ -18,7 +18,9 @@ func runWithStealRevenue(ctx context.Context, config *sim.Config, options sim.Op
 		return err
 	})
 	group.Go(func() (err error) {
-		completedWithout, err = completedWithoutStealing(ctx, *config, sim.Options{Seed: options.Seed, Plain: options.Plain})
+		without := *config
+		without.Stealing = sim.Stealing{}
+		completedWithout, err = sim.CountCompleted(ctx, &without, sim.Options{Seed: options.Seed, Plain: options.Plain})
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -26,17 +28,4 @@ func runWithStealRevenue(ctx context.Context, config *sim.Config, options sim.Op
 	}
 	result.SetStealRevenue(completedWithout)
 	return result, nil
-}
-
-func completedWithoutStealing(ctx context.Context, config sim.Config, options sim.Options) (int, error) {
-	config.Stealing = sim.Stealing{}
-	simulation, err := sim.Start(ctx, &config, options)
-	if err != nil {
-		return 0, err
-	}
-	defer simulation.Close()
-	if err := simulation.RunToEnd(); err != nil {
-		return 0, err
-	}
-	return simulation.Proxy().Completed(), nil
 }

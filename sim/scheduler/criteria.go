@@ -34,7 +34,7 @@ func SEAS(proxy *sim.Proxy) (sim.Scheduler, error) {
 func JEC(proxy *sim.Proxy) (sim.Scheduler, error) {
 	rates := survey(proxy).jecRates(proxy)
 	return proxy.Rank(sim.Rule{Rank: func(v *sim.View) float64 {
-		return shared(v.LevelPct/rates[v.Index], v)
+		return shared(v.LevelPct/rates.of(v), v)
 	}}), nil
 }
 

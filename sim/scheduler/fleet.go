@@ -60,22 +60,31 @@ func (f *fleetFacts) capacityJ(device *sim.Device) float64 {
 	return device.CapacityJ.Value
 }
 
-// jecRates returns each phone's job energy consumption rate. Rates from
-// different sources have different units, so unless every device has one, all
-// are derived as the battery's capacity over the work that it lasts for.
-func (f *fleetFacts) jecRates(proxy *sim.Proxy) []float64 {
-	if !f.allHaveRates {
-		proxy.Notef("not every device has a JEC rate, so all rates are derived as capacity over full-load work")
-		f.noteUnknownJoules(proxy)
+// jecRates are the job energy consumption rates by phone, or nil if every
+// device has its own.
+type jecRates []float64
+
+func (r jecRates) of(v *sim.View) float64 {
+	if r == nil {
+		return v.Device.JECRate.Value
 	}
-	rates := make([]float64, proxy.Len())
+	return r[v.Index]
+}
+
+// jecRates returns the fleet's rates. Rates from different sources have different
+// units, so unless every device has one, all are derived as the battery's
+// capacity over the work that it lasts for.
+func (f *fleetFacts) jecRates(proxy *sim.Proxy) jecRates {
+	if f.allHaveRates {
+		return nil
+	}
+	proxy.Notef("not every device has a JEC rate, so all rates are derived as capacity over full-load work")
+	f.noteUnknownJoules(proxy)
+	rates := make(jecRates, proxy.Len())
 	for i := range rates {
 		device := proxy.Phone(i).Device
-		rates[i] = device.JECRate.Value
-		if !f.allHaveRates {
-			full := sim.View{Index: i, Device: device, LevelPct: 100}
-			rates[i] = f.capacityJ(device) / cmp.Or(device.MFLOPS*f.busyMSLeft(&full), 1)
-		}
+		full := sim.View{Index: i, Device: device, LevelPct: 100}
+		rates[i] = f.capacityJ(device) / cmp.Or(device.MFLOPS*f.busyMSLeft(&full), 1)
 	}
 	return rates
 }

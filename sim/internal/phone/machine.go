@@ -181,12 +181,14 @@ func (m *Machine) powerOff(nowMS int64) {
 	m.ownerMS, m.plugMS, m.presenceMS, m.plannedMS = never, never, never, never
 }
 
-// Touch reads what the events until a time will need, to bring it into the
-// processor's cache. The result means nothing.
-func (m *Machine) Touch(untilMS int64) int64 {
-	sum := m.plannedMS + m.startedMS + int64(m.levelPct+m.pctPerJoule)
-	if m.plannedMS <= untilMS {
-		sum += m.ownerMS + m.owner.nextMS()
+// Touch reads what any event needs, to bring it into the processor's cache. The
+// result means nothing.
+func (m *Machine) Touch() int64 { return m.plannedMS + m.startedMS + int64(m.levelPct+m.pctPerJoule) }
+
+// TouchOwner is like Touch, for an owner's event that may be due by a time.
+func (m *Machine) TouchOwner(untilMS int64) int64 {
+	if m.plannedMS > untilMS {
+		return 0
 	}
-	return sum
+	return m.ownerMS + m.owner.ahead[len(m.owner.ahead)-1].timeMS
 }

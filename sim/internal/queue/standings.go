@@ -27,3 +27,10 @@ func (s *Standings) Set(actor int, key Key) {
 
 // Least returns the least key, or [Absent].
 func (s *Standings) Least() Key { return min(s.settled.Least(), s.newcomer) }
+
+// Touch reads what setting an actor's key needs first, to bring it into the
+// processor's cache. The result means nothing.
+func (s *Standings) Touch(actor int) int64 {
+	leaf := len(s.settled)/2 + actor
+	return int64(s.settled[leaf] + s.settled[leaf/2] + s.settled[leaf/4])
+}
