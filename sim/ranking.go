@@ -77,10 +77,11 @@ func (r *Ranking) Pick(traceformat.Job) (int, error) {
 // first returns the phone at the top, or nil if all are ruled out.
 func (r *Ranking) first() *node {
 	key := queue.Absent
-	if r.mayKeepRanks() {
+	keepsRanks := r.rule.Local && !r.readsProxy && !r.grid.options.Plain
+	if keepsRanks {
 		key = r.leastKept()
 	}
-	if !r.mayKeepRanks() { // which leastKept may only just have found out
+	if !keepsRanks || r.readsProxy { // which leastKept may only just have found out
 		key = r.leastOfAll()
 	}
 	if key == queue.Absent {
@@ -88,8 +89,6 @@ func (r *Ranking) first() *node {
 	}
 	return &r.grid.nodes[key.Actor()]
 }
-
-func (r *Ranking) mayKeepRanks() bool { return r.rule.Local && !r.readsProxy && !r.grid.options.Plain }
 
 // leastOfAll ranks every phone.
 func (r *Ranking) leastOfAll() queue.Key {

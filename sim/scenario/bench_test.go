@@ -74,8 +74,9 @@ func BenchmarkScale(b *testing.B) {
 func BenchmarkTypicalRuns(b *testing.B) {
 	benchmarkRun(b, "ideal", 10, "none", "network: ideal\nscheduler: e-seas")
 	benchmarkRun(b, "stealing", 100, "none", "scheduler: jec\nsteal: worst-fixed")
+	benchmarkRun(b, "capacity", 1, "none", "network: ideal\nscheduler: capacity")
 	benchmarkRun(b, "min-min", 10, "none", "network: ideal\nscheduler: min-min")
-	benchmarkRun(b, "pull", 100, "none", "network: ideal\nscheduler: pull")
+	benchmarkRun(b, "pull", 1, "none", "network: ideal\nscheduler: pull")
 	benchmarkRun(b, "owners", 10, "falaki", "requeue: true")
 	for name, text := range map[string]string{
 		"days": `

@@ -26,7 +26,9 @@ func PullAhead(prefetch int) sim.NewScheduler {
 }
 
 // unranked hides a rule that says nothing about who should be stolen from.
-type unranked struct{ sim.Scheduler }
+type unranked struct{ ranking *sim.Ranking }
+
+func (u unranked) Pick(job traceformat.Job) (int, error) { return u.ranking.Pick(job) }
 
 // Fill is the scheduler of the thesis's section 4.6.2. It gives jobs to the
 // first phone until they exceed the work that it has left,
