@@ -11,6 +11,7 @@ import (
 	"github.com/dewtrace/dewtrace/internal/sharedtest"
 	"github.com/dewtrace/dewtrace/samples"
 	"github.com/dewtrace/dewtrace/sim"
+	"github.com/dewtrace/dewtrace/sim/scenario"
 	"github.com/dewtrace/dewtrace/traceformat"
 	"github.com/dewtrace/dewtrace/traceformat/ingest"
 )
@@ -169,6 +170,36 @@ scheduler: round-robin
 		t.Fatal("stealing gained nothing")
 	}
 	wantNear(t, "revenue", with["steal_revenue"], (with["completed"]-without["completed"])/with["steals"], 0)
+}
+
+func TestALoaderReusesOnlyTheRightRunWithoutStealing(t *testing.T) {
+	shared := &scenario.Loader{Samples: samples.Packs()}
+	revenueOf := func(loader *scenario.Loader, text string) float64 {
+		document, err := scenario.Parse(text, "grid.yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := loader.Load(document)
+		if err != nil {
+			t.Fatal(err)
+		}
+		metrics, _ := simulate(t, loaded)
+		return metrics["steal_revenue"]
+	}
+	for _, other := range []string{"scheduler: round-robin", "scheduler: random", "scheduler: random\nseed: 2"} {
+		for _, phones := range []int{2, 3} {
+			for _, steal := range []string{"steal: none", "steal: worst-fixed", "steal: best-fixed\nsteal_jobs: 3"} {
+				text := fmt.Sprintf(`
+fleet: [{pack: "sample:a100", count: 2}, {pack: "sample:i5500", count: %d}]
+jobs: {count: 640, mflop: {uniform: [3000, 9000]}}
+%s
+%s`, phones, other, steal)
+				if got, want := revenueOf(shared, text), revenueOf(&scenario.Loader{Samples: samples.Packs()}, text); got != want {
+					t.Errorf("the revenue is %g, but %g with a new loader, for%s", got, want, text)
+				}
+			}
+		}
+	}
 }
 
 func TestStoredOwnersRepeatTheirDaysAndTheirCharges(t *testing.T) {

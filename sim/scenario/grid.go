@@ -35,7 +35,9 @@ type gridModel struct {
 	lists  []jobList   // by class
 	notes  []string
 	// skipStealRevenue saves the second run, without stealing.
-	skipStealRevenue bool
+	skipStealRevenue    bool
+	baselines           *baselines
+	settingsButStealing spec.Fingerprint
 
 	schedulerName string
 	scheduling    scheduler.Settings
@@ -64,8 +66,8 @@ func (m *gridModel) draw(seed uint64) *sim.Config {
 }
 
 func (m *gridModel) Simulate(ctx context.Context, options sim.Options) (*sim.Outcome, error) {
-	run := runWithStealRevenue
-	if m.skipStealRevenue || m.config.Stealing.Victim == sim.NoStealing {
+	run := m.runWithStealRevenue
+	if m.skipStealRevenue {
 		run = sim.Run
 	}
 	result, err := run(ctx, m.draw(options.Seed), options)
@@ -93,6 +95,8 @@ func (l *Loader) loadGrid(d *spec.Document, in *spec.Inputs) (sim.Model, error) 
 		s.Scheduler = RankScheduler
 	}
 	m := &gridModel{config: sim.Config{Requeue: s.Requeue, SharedMbps: s.SharedMbps, DurationMS: s.Duration.MS()}}
+	m.baselines = &l.baselines
+	m.settingsButStealing = d.Without("steal", "steal_jobs").Fingerprint()
 	m.hasProgram = l.own(ProgramScheduler) != nil
 	m.scheduling.Evolution = scheduler.DefaultEvolution()
 	if err := m.setFleet(d, in, &s); err != nil {

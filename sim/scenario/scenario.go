@@ -57,8 +57,9 @@ type Loader struct {
 	// in a name, and one of yours hides a built-in one.
 	Schedulers map[string]sim.NewScheduler
 
-	start  sync.Once
-	inputs spec.Inputs
+	start     sync.Once
+	inputs    spec.Inputs
+	baselines baselines
 }
 
 // Load checks a document and loads what it names. For an experiment, which has
