@@ -93,7 +93,7 @@ func TestAListenerForDecisionsHearsTheFatesBeforeEach(t *testing.T) {
 	}
 	// The rest may go unheard, but none comes out of time order.
 	simulation.Next()
-	if slices.Equal(ended, []sim.JobID{1, 0, 2}) {
+	if inTimeOrder := []sim.JobID{1, 2, 0}; !slices.Equal(ended, inTimeOrder[:len(ended)]) {
 		t.Errorf("it heard of %v", ended)
 	}
 }
