@@ -140,3 +140,32 @@ func TestMeasuringCapacityCanBeCancelled(t *testing.T) {
 		t.Errorf("got the error %v", err)
 	}
 }
+
+func TestASharedChannelSlowsIdealLinks(t *testing.T) {
+	jobs := []traceformat.Job{{InputBytes: 1e6}}
+	want(t, "the end of a megabyte at 8 Mbit/s", run(t, sim.Config{Phones: plainPhones(1), Jobs: jobs, SharedMbps: 8}).Phones[0].WaitedMS, 1000)
+}
+
+// An endedTimeline fails the test if it is read again after it has said that it is over.
+type endedTimeline struct {
+	sim.Timeline
+	t    *testing.T
+	over bool
+}
+
+func (e *endedTimeline) Next() traceformat.OwnerState {
+	if e.over {
+		e.t.Error("the timeline was read past its end")
+	}
+	state := e.Timeline.Next()
+	e.over = state.TimeMS == sim.Never
+	return state
+}
+
+func TestAnOwnersLoadCountsWithTheScreenOff(t *testing.T) {
+	phones := plainPhones(1)
+	phones[0].Owner = func(uint64, int) sim.Timeline {
+		return &endedTimeline{Timeline: sim.Replay([]traceformat.OwnerState{{LoadPct: 50, Screen: traceformat.ScreenOff}}), t: t}
+	}
+	want(t, "the time of a 10 s job on half of the CPU", run(t, sim.Config{Phones: phones, Jobs: jobsOf(10)}).MakespanMS, 20*secondMS)
+}

@@ -49,7 +49,11 @@ func TestJudge(t *testing.T) {
 		// A shortfall must not cancel an excess.
 		"crowded, then parked": {trace(75, 85, 45, 35), Verdict{OffTarget: true, MeanPct: some(75), LimitedMS: 1000, LimitedFromMS: 4000, LimitedPct: 45}},
 		"a busy idle run":      {trace(0, 10, 10, 30), Verdict{Held: true, OffTarget: true, MeanPct: some(10)}},
-		"no readings":          {&traceformat.Trace{}, Verdict{Held: true}},
+		"a late first reading": {
+			&traceformat.Trace{CPU: []traceformat.CPUReading{{TimeMS: 9000, LoadPct: 0}, {TimeMS: 9099, LoadPct: 100}}},
+			Verdict{Held: true, MeanPct: some(99)},
+		},
+		"no readings": {&traceformat.Trace{}, Verdict{Held: true}},
 	} {
 		if got := Judge(test.trace, 1000); got != test.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.want)

@@ -53,3 +53,22 @@ func TestDurationsAsPeopleWriteThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAFingerprintTellsSettingsAndFoldersApart(t *testing.T) {
+	fingerprint := func(text, file string) spec.Fingerprint {
+		document, err := spec.ParseDocument(text, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return document.Without("steal").Fingerprint()
+	}
+	usual := fingerprint("list: [[1], 2]", "a/x.yaml")
+	if fingerprint("steal: none # a comment\nlist: [[1], 2]", "a/x.yaml") != usual {
+		t.Error("a key that was taken out, or a comment, changes the fingerprint")
+	}
+	for text, file := range map[string]string{"list: [[1], 2]": "b/x.yaml", "list: [[1], 3]": "a/x.yaml", "list: [[1, 2]]": "a/x.yaml"} {
+		if fingerprint(text, file) == usual {
+			t.Errorf("%s in %s has the same fingerprint", text, file)
+		}
+	}
+}

@@ -188,7 +188,7 @@ func TestALoaderReusesOnlyTheRightRunWithoutStealing(t *testing.T) {
 	}
 	for _, other := range []string{"scheduler: round-robin", "scheduler: random", "scheduler: random\nseed: 2"} {
 		for _, phones := range []int{2, 3} {
-			for _, steal := range []string{"steal: none", "steal: worst-fixed", "steal: best-fixed\nsteal_jobs: 3"} {
+			for _, steal := range []string{"steal: worst-fixed", "steal: best-fixed\nsteal_jobs: 3", "steal: none", "steal: best-fixed"} {
 				text := fmt.Sprintf(`
 fleet: [{pack: "sample:a100", count: 2}, {pack: "sample:i5500", count: %d}]
 jobs: {count: 640, mflop: {uniform: [3000, 9000]}}

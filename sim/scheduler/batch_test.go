@@ -65,6 +65,15 @@ func TestBatchesRankAfterTheJobsCost(t *testing.T) {
 	}
 }
 
+func TestJobsOfOneSizeArePlacedInTheOrderOfTheirList(t *testing.T) {
+	jobs := jobsOfMiB(30, 30)
+	jobs[0].ArrivalMS = 1000
+	phones := []sim.Phone{pricedPhone(t, "a", 110, 1), pricedPhone(t, "b", 100, 1)}
+	if got := picks(t, scheduler.MinMin(scheduler.Batching{}), phones, jobs); got != "ab" {
+		t.Errorf("picked %s, want ab", got)
+	}
+}
+
 func TestAFreeLinkAffordsAnyJob(t *testing.T) {
 	config := sim.Config{Phones: []sim.Phone{testPhone(t, "a", 1, 1000, 200)}, Jobs: jobsOfMiB(1000), Scheduler: named(t, "min-min")}
 	if completed := run(t, config, 1).Completed; completed != 1 {

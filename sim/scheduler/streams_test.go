@@ -137,6 +137,29 @@ func TestLateJobsRunWithoutMakingOthersLate(t *testing.T) {
 	}
 }
 
+func TestAnUrgentJobQueuesAfterAPatientOneHasWaitedForAnIdlePhone(t *testing.T) {
+	config := sim.Config{
+		Phones:    []sim.Phone{mainsNode("a", 10)},
+		Jobs:      every(10, 3), // of 100 ms each
+		Classes:   []sim.Class{{Name: "patient"}, {Name: "urgent", DeadlineMS: 1000}},
+		ClassOf:   []uint8{0, 0, 1},
+		Scheduler: scheduler.LeastBattery,
+	}
+	outcome, err := config.Simulate(t.Context(), sim.Options{Events: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var assignedMS []float64
+	for row := range outcome.Tables[len(outcome.Tables)-1].Rows {
+		if row[1].Text == "assigned" {
+			assignedMS = append(assignedMS, row[0].Number.Value)
+		}
+	}
+	if !slices.Equal(assignedMS, []float64{0, 20, 200}) {
+		t.Errorf("jobs were assigned at %v ms", assignedMS)
+	}
+}
+
 func TestAStreamGoesBeforeABacklogWithNoDeadline(t *testing.T) {
 	config := sim.Config{
 		Phones:    []sim.Phone{mainsNode("a", 10)},

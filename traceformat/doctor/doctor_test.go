@@ -88,6 +88,16 @@ func TestAPhoneThatSwitchesOffEarlyIsReady(t *testing.T) {
 	}
 }
 
+func TestLoadsAreComparedInTheirOwnOrder(t *testing.T) {
+	high, low := discharge(75, 0), discharge(30, 0)
+	for i := range high.Battery {
+		high.Battery[i].TimeMS /= 2
+	}
+	if got := doctor.Examine(&traceformat.Pack{Traces: []*traceformat.Trace{high, low}}); len(got) > 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTheWarmUpIsNoPartOfTheLoad(t *testing.T) {
 	trace := discharge(30, 0)
 	trace.Battery[0].TimeMS = 9000

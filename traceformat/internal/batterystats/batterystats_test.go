@@ -97,6 +97,25 @@ func TestEveryFormGivesTheSameHistory(t *testing.T) {
 	}
 }
 
+func TestAChangeOfAnyDetailMakesAReading(t *testing.T) {
+	pack := parse.Want(t, `Battery History (1% used):
+     0 (2) 090 status=discharging plug=none temp=300 volt=4100 charge=3600 current=-200
+  +10s (2) 090 temp=301
+  +20s (2) 090 volt=4090
+  +30s (2) 090 +running
+  +40s (2) 090 charge=3599
+  +50s (2) 090 current=-210
+  +60s (2) 089
+`, "90@0 89@60")
+	var timesS []int64
+	for _, reading := range pack.Traces[0].Battery {
+		timesS = append(timesS, reading.TimeMS/1000)
+	}
+	if !slices.Equal(timesS, []int64{0, 10, 20, 40, 50, 60}) {
+		t.Errorf("the readings are at %v s", timesS)
+	}
+}
+
 func TestOnlyAShutdownAtOnePercentIsDeath(t *testing.T) {
 	const rows = "0 (2) 002 status=discharging\n+1s000ms (2) 001\n+5s000ms (2) 001 +wifi\n"
 	parse.Want(t, rows, "2@0 1@1")

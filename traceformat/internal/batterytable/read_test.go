@@ -53,6 +53,7 @@ var spellings = map[string]string{
 	"12 hours, no PM":     "time,level\n11:30:00,100\n11:50:00,87\n1:10:00,29\n",
 	"PM apart":            "time,AM/PM,level\n11:00,PM,100\n11:20,PM,87\n12:40,AM,29\n",
 	"PM in Korean":        "time,level\n2024. 3. 1. 오전 11:30:00,100\n2024. 3. 1. 오전 11:50:00,87\n2024. 3. 1. 오후 1:10:00,29\n",
+	"capital PM":          "time,level\n11PM,100\n11:20PM,87\n12:40AM,29\n",
 	"hand-typed PM":       "time,level\n11pm,100\n11:20pm,87\n12:40 a.m.,29\n",
 	"French hours":        "Heure;Batterie\n23h00;100 %\n23h20;87 %\n0h40;29 %\n",
 	"hours in words":      "time,level\n23h0m,100\n23h20m,87\n0h40m,29\n",
