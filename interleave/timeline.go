@@ -27,7 +27,7 @@ func (m *Model) Timeline(seed uint64, owner int) *Timeline { return m.TimelineFr
 // for a caller who reads it only from fromMS on. The owner is idle until a day
 // before then, so a late start costs no more than a day of draws.
 func (m *Model) TimelineFrom(seed uint64, owner int, start TimeOfDay, fromMS int64) *Timeline {
-	// The two lie side by side, so that a large fleet waits for memory only once.
+	// A timeline lies beside its owner, so that a large fleet waits for memory only once.
 	both := new(struct {
 		timeline Timeline
 		owner    drawnOwner

@@ -1,10 +1,10 @@
 package sim
 
-// listeners are those whom a run calls on its way.
+// listeners are told of each job that begins to wait, and of each that ends.
 type listeners struct {
 	Jobs  []JobListener
 	Fates []func(Fate)
-	// NeedAllFates is set if one of those must hear of fates after the last decision.
+	// NeedAllFates is set if some listener must also hear of fates after the last decision.
 	NeedAllFates bool
 }
 

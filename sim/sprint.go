@@ -24,7 +24,7 @@ func (g *grid) sprintIsSafe() bool {
 
 	listeners := g.listeners
 	listeners.Jobs = nil  // no job waits at the proxy during a sprint
-	listeners.Fates = nil // unless NeedAllFates is set, a sprint ends their calls
+	listeners.Fates = nil // a sprint ends their calls, which NeedAllFates forbids
 
 	if !isZero(&options) || !isZero(&config) || !isZero(&listeners) {
 		return false

@@ -18,14 +18,14 @@ type baseline struct {
 	seed     uint64
 }
 
-// baselines remembers how many jobs they completed. A sweep over the ways to
-// steal then runs each only once, and mostly as its point with steal: none.
+// baselines remembers how many jobs each baseline completed, so that a sweep over
+// the ways to steal runs it only once. A run with steal: none counts as one.
 type baselines struct {
 	mu        sync.Mutex
 	completed map[baseline]int
 }
 
-// maxBaselines keeps them to about a megabyte.
+// maxBaselines keeps that memory to about a megabyte.
 const maxBaselines = 10_000
 
 func (b *baselines) find(key baseline) (completed int, known bool) {

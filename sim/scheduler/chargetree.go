@@ -26,11 +26,11 @@ func (o offer) beats(other offer) bool {
 // job, without trying every phone.
 //
 // Phones of one price form a pool, and the pools are the leaves of a binary tree,
-// in order of price. Each branch
-// knows the most that any of its phones would have left after a recent job, and
-// its range of prices. Together these bound what is left after another job, and
-// closely if the two are alike, as neighbours in a sorted batch are. A branch is
-// opened only if that bound beats the best phone so far, and its prices differ.
+// in order of price. Each branch knows the most that any of its phones would have
+// left after a recent job, and its range of prices. Together these bound what is
+// left after another job, and closely if the two are alike, as neighbours in a
+// sorted batch are. A branch is opened only if that bound beats the best phone so
+// far, and its prices differ.
 type chargeTree struct {
 	branches []branch // 1 is the root, and the children of i are 2i and 2i+1
 	pools    []pool

@@ -97,7 +97,7 @@ func (l *ledger) updateTree(phone int) {
 }
 
 // best returns the available phone that has the most left after a job's
-// transfers, or nobody if none can afford them.
+// transfers, or nobody if none can afford them. Call readReports first.
 func (l *ledger) best(job data) int {
 	for _, phone := range l.stale {
 		l.updateTree(int(phone))

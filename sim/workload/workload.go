@@ -69,7 +69,7 @@ func (a Arrivals) Validate(count int) error {
 // Draw returns the jobs for a seed, in order of arrival. j must be valid.
 func (j Jobs) Draw(seed uint64) []traceformat.Job {
 	jobs := make([]traceformat.Job, j.Count)
-	// The arrivals and the sizes have their own streams, and take about as long.
+	// The arrivals and the sizes have their own streams, so each gets a goroutine.
 	var arrivals sync.WaitGroup
 	arrivals.Go(func() {
 		touchPages(jobs[len(jobs)/2:])
@@ -84,7 +84,7 @@ func (j Jobs) Draw(seed uint64) []traceformat.Job {
 }
 
 // touchPages makes the system map the memory of jobs, which costs about as much
-// as drawing them. Otherwise both sides of Draw would wait for the same pages.
+// as drawing them. Without it, Draw's two goroutines would wait for the same pages.
 func touchPages(jobs []traceformat.Job) {
 	const jobsPerPage = 128
 	for i := 0; i < len(jobs); i += jobsPerPage {

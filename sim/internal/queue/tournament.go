@@ -20,9 +20,9 @@ type Key uint64
 // Absent is the key of an actor that takes no part.
 const Absent Key = math.MaxUint64
 
-// FloatKey returns a key that rises with x. Values that agree to about ten
-// digits get the same key. It rounds to nearest, so that a round number does
-// not sit on the boundary between two keys.
+// FloatKey returns a key that rises with x, and keeps all of its digits. [Key.For]
+// then drops the last, so that values which agree to about ten digits tie. That
+// rounds to nearest, so a round number does not sit between two keys.
 func FloatKey(x float64) Key {
 	raw := math.Float64bits(x + 0) // adding 0 turns -0 into 0
 	ordered := raw ^ (uint64(int64(raw)>>63) | 1<<63)
