@@ -117,7 +117,7 @@ func shortCameraExperiment() (string, error) {
 	text, err := samples.Experiment("camera")
 	return strings.NewReplacer(
 		"count: 18000 # half an hour", "count: 6000 # ten minutes",
-		"sweep sample:camera -o camera.db", "sweep camera.yaml -o mine.db",
+		"sweep sample:camera -o camera.db", "sweep camera.yaml -o my-camera.db",
 	).Replace(text), err
 }
 
