@@ -166,12 +166,14 @@ func (g *grid) endJob(n *node, job JobID, state JobState) {
 	if n != nil {
 		index = n.Index
 		g.noteEnd(state)
-		n.totals.states[state]++
 	}
 	if state == Completed {
+		n.totals.completed++
 		n.totals.workFLOP += g.flop(n, job)
 		g.countLatency(job)
 		g.makespanMS = max(g.makespanMS, g.nowMS)
+	} else if n != nil {
+		n.lost[state]++
 	}
 	g.record(jobEnded, index, job, float64(state))
 	for _, hear := range g.listeners.Fates {

@@ -52,7 +52,7 @@ func (g *grid) touch(due []int32, untilMS int64) int64 {
 			sum += g.steals.victims.ranks.Touch(int(index))
 		}
 		if !g.idealNetwork {
-			sum += int64(n.link.inputs.length) + n.link.pieceEndMS + n.link.other.sentBytes
+			sum += int64(n.link.inputs.length) + n.link.other.sentBytes
 		}
 	}
 	for _, index := range due {

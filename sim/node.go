@@ -10,7 +10,8 @@ import (
 // link, and what the proxy knows of it.
 //
 // A large run is bound by memory, so the fields are in order of use. Handing out
-// a job reads only the first cache line, and running one reads the next six.
+// a job reads only the first cache line, running one reads the next six, and a
+// transfer the last two.
 type node struct {
 	running JobID
 	waiting jobList
@@ -22,19 +23,20 @@ type node struct {
 	online            bool
 	resting           bool // online, but at its reserve
 	asking            bool // a steal request is on its way
-	stealRounds       int32
 	totals            nodeTotals
 	machine           phone.Machine
-	link              linkState
 	traffic           []Traffic // still to come
+	// lost counts the jobs that ended here in another state than completed.
+	lost                [jobStates]int32
+	stealRounds, stolen int32
+	_                   [16]byte // so that the link fills the last two lines
+	link                linkState
 }
 
 type nodeTotals struct {
-	workFLOP float64
-	waitedMS float64 // from arrival to start, over the jobs started
-	started  int32
-	states   [jobStates]int32
-	stolen   int32
+	workFLOP           float64
+	waitedMS           float64 // from arrival to start, over the jobs started
+	started, completed int32
 }
 
 func (g *grid) initNode(index int) {

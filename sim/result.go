@@ -187,8 +187,8 @@ func (g *grid) fillPhoneResult(r *PhoneResult, n *node) error {
 	busyMS := machine.BusyMS(g.endMS)
 	*r = PhoneResult{
 		Totals: Totals{
-			Completed:     int(n.totals.states[Completed]),
-			Steals:        int(n.totals.stolen),
+			Completed:     int(n.totals.completed),
+			Steals:        int(n.stolen),
 			WorkMFLOP:     n.totals.workFLOP / 1e6,
 			CapacityMFLOP: capacity.TotalMFLOP,
 			Energy:        n.Device.EnergyOf(accounts),
@@ -205,8 +205,9 @@ func (g *grid) fillPhoneResult(r *PhoneResult, n *node) error {
 		EndLevelPct:        machine.LevelPct(),
 		CapacityInRunMFLOP: capacity.InRunMFLOP,
 	}
-	for state, jobs := range n.totals.states {
+	for state, jobs := range n.lost {
 		r.States[state] = int(jobs)
 	}
+	r.States[Completed] = r.Completed
 	return nil
 }

@@ -111,7 +111,7 @@ func (g *grid) steal(thief *node) {
 	}
 	count := min(g.config.Stealing.jobsAt(int(thief.stealRounds)), int(victim.waiting.length))
 	thief.stealRounds++
-	thief.totals.stolen += int32(count)
+	thief.stolen += int32(count)
 
 	// All the jobs are reassigned before any is sent. Otherwise an instant
 	// transfer that fails would leave the thief idle, and it would steal again

@@ -14,11 +14,12 @@ type linkState struct {
 	instant      bool
 	busy         bool // a piece is on the link
 	carriesInput bool // that piece, or else the last one, is of an input
+	isLastPiece  bool // of its message
 	inputs       jobList
 	messages     fifo[message]
 	// The piece on the link.
 	pieceBeganMS, pieceEndMS int64
-	piece                    Piece
+	pieceJ                   float64
 	freeMS                   int64 // when the last acknowledgement or owner's traffic ends
 	// How far the first message of each line has got.
 	input, other progress
@@ -152,7 +153,7 @@ func (g *grid) beginPiece(n *node) {
 		piece := n.Link.Piece(g.bytes(m), progress.sentBytes)
 		l.pieceBeganMS = max(g.nowMS, l.freeMS)
 		l.pieceEndMS = min(l.pieceBeganMS+piece.DurationMS, Never)
-		l.piece = piece
+		l.pieceJ, l.isLastPiece = piece.Joules, piece.Last
 		if g.channel != nil {
 			l.pieceEndMS = g.channel.carry(piece.Bytes, g.nowMS, l.pieceEndMS)
 		}
@@ -185,15 +186,15 @@ func (g *grid) stepLink(n *node) {
 func (g *grid) endPiece(n *node) {
 	l := &n.link
 	m, progress := l.present()
-	joules := l.piece.Joules
-	if l.piece.Last {
+	joules := l.pieceJ
+	if l.isLastPiece {
 		joules += n.ackJoules(m)
 	}
 	if !n.machine.Spend(g.nowMS, joules, phone.Networking) {
 		return
 	}
-	if !l.piece.Last {
-		progress.sentBytes += l.piece.Bytes
+	if !l.isLastPiece {
+		progress.sentBytes += n.Link.Piece(g.bytes(m), progress.sentBytes).Bytes
 		g.beginPiece(n)
 		return
 	}
@@ -221,7 +222,7 @@ func (g *grid) payForCutPiece(n *node) {
 	l := &n.link
 	if l.busy && g.nowMS > l.pieceBeganMS {
 		share := float64(g.nowMS-l.pieceBeganMS) / float64(l.pieceEndMS-l.pieceBeganMS)
-		n.machine.Spend(g.nowMS, share*l.piece.Joules, phone.Networking)
+		n.machine.Spend(g.nowMS, share*l.pieceJ, phone.Networking)
 	}
 }
 

@@ -73,14 +73,16 @@ type Machine struct {
 	work
 	battery
 
+	err          error
+	idleW, busyW float64
+
+	// These are what an owner's event reads besides.
 	ownerMS, plugMS, presenceMS int64
 	model                       *Model
 	owner                       ownerCursor
 
-	err          error
-	idleW, busyW float64
-	plugs        *interleave.Plugs // nil if it is never plugged in
-	stays        stays
+	plugs *interleave.Plugs // nil if it is never plugged in
+	stays stays
 }
 
 // Init puts the machine at the start of a run.
@@ -183,7 +185,7 @@ func (m *Machine) powerOff(nowMS int64) {
 
 // Touch reads what any event needs, to bring it into the processor's cache. The
 // result means nothing.
-func (m *Machine) Touch() int64 { return m.plannedMS + m.startedMS + int64(m.levelPct+m.pctPerJoule) }
+func (m *Machine) Touch() int64 { return m.startedMS + int64(m.levelPct+m.pctPerJoule) }
 
 // TouchOwner is like Touch, for an owner's event that may be due by a time.
 func (m *Machine) TouchOwner(untilMS int64) int64 {
