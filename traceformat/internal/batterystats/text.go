@@ -99,7 +99,7 @@ func (h *history) parseTokens(tokens []byte) {
 		}
 		token := tokens[:end]
 		if end < len(tokens) && tokens[end] == '"' {
-			_, tokens, _ = bytes.Cut(tokens[end+1:], []byte(`" `))
+			tokens = afterTag(tokens[end+1:])
 			continue
 		}
 		tokens = tokens[min(end+1, len(tokens)):]
@@ -121,6 +121,20 @@ func (h *history) parseTokens(tokens []byte) {
 			h.status = runs.ParseStatus(token[len("status="):])
 		case hasPrefix(token, "plug="):
 			h.plug = pluggedIf(string(token) != "plug=none")
+		}
+	}
+}
+
+// afterTag returns what follows the first quote that has a space after it.
+// Searching for the quote alone is faster than searching for both.
+func afterTag(text []byte) []byte {
+	for {
+		_, text = cut(text, '"')
+		if len(text) == 0 {
+			return nil
+		}
+		if text[0] == ' ' {
+			return text[1:]
 		}
 	}
 }
