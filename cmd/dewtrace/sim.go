@@ -91,8 +91,12 @@ func runSim(ctx context.Context, path string, flags *simFlags, stdout, stderr io
 			return err
 		}
 	}
-	detail := flags.dir != "" || flags.db != "" || flags.pages.wanted()
-	result, err := loaded.Simulate(ctx, sim.Options{Seed: loaded.Seed, Detail: detail, Events: flags.events})
+	result, err := loaded.Simulate(ctx, sim.Options{
+		Seed:   loaded.Seed,
+		Series: flags.pages.wanted(),
+		Detail: flags.dir != "" || flags.db != "",
+		Events: flags.events,
+	})
 	if err != nil {
 		return err
 	}
