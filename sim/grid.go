@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dewtrace/dewtrace/internal/hugepages"
 	"github.com/dewtrace/dewtrace/sim/internal/queue"
 )
 
@@ -68,9 +69,9 @@ func newGrid(ctx context.Context, config *Config, options Options) *grid {
 		config:        config,
 		options:       options,
 		arrivals:      inArrivalOrder(config.Jobs, config.ClassOf),
-		nodes:         make([]node, len(config.Phones)),
+		nodes:         hugepages.Make[node](len(config.Phones)),
 		queue:         queue.New(len(config.Phones)),
-		next:          make([]JobID, len(config.Jobs)),
+		next:          hugepages.Make[JobID](len(config.Jobs)),
 		inbox:         inbox{offered: NoJob},
 		timesMS:       config.measuredTimes(),
 		dropsLateJobs: slices.ContainsFunc(config.Classes, func(c Class) bool { return c.DropWhenLate }),

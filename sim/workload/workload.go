@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"sync"
 
+	"github.com/dewtrace/dewtrace/internal/hugepages"
 	"github.com/dewtrace/dewtrace/traceformat"
 	"github.com/dewtrace/dewtrace/traceformat/cnf"
 )
@@ -68,7 +69,7 @@ func (a Arrivals) Validate(count int) error {
 
 // Draw returns the jobs for a seed, in order of arrival. j must be valid.
 func (j Jobs) Draw(seed uint64) []traceformat.Job {
-	jobs := make([]traceformat.Job, j.Count)
+	jobs := hugepages.Make[traceformat.Job](j.Count)
 	// The arrivals and the sizes have their own streams, so each gets a goroutine.
 	var arrivals sync.WaitGroup
 	arrivals.Go(func() {
@@ -152,7 +153,7 @@ func Merge(sources []Source) (jobs []traceformat.Job, sourceOf []uint8) {
 			heads[i] = source.Next()
 		}
 	}
-	jobs, sourceOf = make([]traceformat.Job, total), make([]uint8, total)
+	jobs, sourceOf = hugepages.Make[traceformat.Job](total), make([]uint8, total)
 	for position := range jobs {
 		first := -1
 		for i := range heads {
