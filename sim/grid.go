@@ -28,10 +28,12 @@ type grid struct {
 	proxy     Proxy
 	scheduler Scheduler
 	listeners listeners
-	watchers  []*Watcher
 	available int // phones that may be given jobs
 	inbox     inbox
 	steals    stealRankings
+
+	watchers      []*Watcher
+	queueWatchers []*Watcher // those that also hear of a queue that has grown
 
 	maySprint bool
 	lookahead *lookahead // nil unless the fleet is large

@@ -52,7 +52,7 @@ func (g *grid) newRanking(rule Rule, eligible func(*node) bool, lowest bool) *Ra
 		rule:     rule,
 		eligible: eligible,
 		lowest:   lowest,
-		watcher:  g.proxy.Watch(),
+		watcher:  g.watch(eligible != nil), // a victim is eligible by its queue
 		ranks:    queue.NewStandings(len(g.nodes)),
 	}
 	if rule.Decays != nil && lowest {

@@ -9,12 +9,17 @@ type Watcher struct {
 }
 
 // Watch returns a watcher to which every phone is new.
-func (p *Proxy) Watch() *Watcher {
-	w := &Watcher{listed: make([]bool, p.Len())}
+func (p *Proxy) Watch() *Watcher { return p.grid.watch(true) }
+
+func (g *grid) watch(queuesToo bool) *Watcher {
+	w := &Watcher{listed: make([]bool, len(g.nodes))}
 	for i := range w.listed {
 		w.add(i)
 	}
-	p.grid.watchers = append(p.grid.watchers, w)
+	g.watchers = append(g.watchers, w)
+	if queuesToo {
+		g.queueWatchers = append(g.queueWatchers, w)
+	}
 	return w
 }
 
@@ -38,6 +43,14 @@ func (w *Watcher) Changed() []int32 {
 // changed tells the watchers that a phone's view or queue may be different.
 func (g *grid) changed(n *node) {
 	for _, watcher := range g.watchers {
+		watcher.add(n.Index)
+	}
+}
+
+// queueGrew is for a job that has reached a phone and waits there. The phone's
+// view has counted it since it set out, so a rank stays as it is.
+func (g *grid) queueGrew(n *node) {
+	for _, watcher := range g.queueWatchers {
 		watcher.add(n.Index)
 	}
 }

@@ -9,7 +9,7 @@ func (g *grid) accept(n *node, job JobID) {
 	}
 	n.waiting.push(g.next, job)
 	g.queued++
-	g.changed(n)
+	g.queueGrew(n)
 	if n.running == NoJob {
 		g.lastEndMS = max(g.lastEndMS, g.nowMS)
 		g.startNext(n)
