@@ -1,9 +1,7 @@
 package sim
 
 import (
-	"cmp"
-	"slices"
-
+	"github.com/dewtrace/dewtrace/internal/hugepages"
 	"github.com/dewtrace/dewtrace/traceformat"
 )
 
@@ -24,20 +22,40 @@ func inArrivalOrder(list []traceformat.Job, classOf []uint8) arrivals {
 	if sorted {
 		return arrivals{jobs: list, classOf: classOf}
 	}
-	type key struct {
-		timeMS int64
-		row    JobID
+	jobs, rows := hugepages.Make[traceformat.Job](len(list)), rowsByArrival(list)
+	for i, row := range rows {
+		jobs[i] = list[row]
 	}
-	keys := make([]key, len(list))
+	return arrivals{jobs, rows, classOf}
+}
+
+// rowsByArrival keeps jobs that arrive together in the order of the list. It is a
+// radix sort, so its cost grows only with the number of jobs. No arrival may be negative.
+func rowsByArrival(list []traceformat.Job) []JobID {
+	const digitBits = 11
+	rows, sorted := make([]JobID, len(list)), make([]JobID, len(list))
+	latestMS := int64(0)
 	for i := range list {
-		keys[i] = key{list[i].ArrivalMS, JobID(i)}
+		rows[i] = JobID(i)
+		latestMS = max(latestMS, list[i].ArrivalMS)
 	}
-	slices.SortFunc(keys, func(a, b key) int { return cmp.Or(cmp.Compare(a.timeMS, b.timeMS), int(a.row-b.row)) })
-	a := arrivals{make([]traceformat.Job, len(list)), make([]JobID, len(list)), classOf}
-	for i, key := range keys {
-		a.jobs[i], a.rows[i] = list[key.row], key.row
+	for shift := 0; latestMS>>shift > 0; shift += digitBits {
+		digit := func(row JobID) int64 { return list[row].ArrivalMS >> shift & (1<<digitBits - 1) }
+		var counts, places [1 << digitBits]int32
+		for row := range JobID(len(list)) {
+			counts[digit(row)]++
+		}
+		for d := 1; d < len(places); d++ {
+			places[d] = places[d-1] + counts[d-1]
+		}
+		for _, row := range rows {
+			d := digit(row)
+			sorted[places[d]] = row
+			places[d]++
+		}
+		rows, sorted = sorted, rows
 	}
-	return a
+	return rows
 }
 
 // row returns a job's position in the user's list.
