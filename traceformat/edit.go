@@ -58,23 +58,23 @@ func (e *Edit) Changes() (*Changes, error) {
 	if err := validateWithoutOwners(e.Pack); err != nil {
 		return nil, err
 	}
-	changes := &Changes{}
 	stems := stemFinder{fsys: e.reader.fsys, given: map[string]bool{}}
 	traces := make([]traceEntry, len(e.Pack.Traces))
+	var pending []pendingFile
 	for i, trace := range e.Pack.Traces {
 		entry, stored := e.traces[trace]
 		entry.Trace = *trace
 		if !stored {
 			stem := stems.first(1, func(repeat int) string { return traceStem(trace.Key, repeat) })
-			encoded, files, err := encodeTrace(trace, stem)
-			if err != nil {
-				return nil, err
-			}
-			entry = encoded
-			changes.Added = append(changes.Added, files...)
+			entry = listTrace(&pending, trace, stem)
 		}
 		traces[i] = entry
 	}
+	added, err := encodeAll(pending)
+	if err != nil {
+		return nil, err
+	}
+	changes := &Changes{Added: added}
 	owners := make([]ownerEntry, len(e.Pack.Owners))
 	for i, owner := range e.Pack.Owners {
 		entry, stored := e.owners[owner]

@@ -36,40 +36,60 @@ func encodeManifest(p *Pack, traces []traceEntry, owners []ownerEntry) (File, er
 	return File{ManifestName, append(data, '\n')}, err
 }
 
-func encodeTrace(trace *Trace, stem string) (entry traceEntry, files []File, err error) {
-	entry.Trace = *trace
-	entry.BatteryFile, err = addRows(&files, stem+batterySuffix, trace.Battery, Reading.row)
-	if err != nil {
-		return entry, nil, err
-	}
-	entry.CPUFile, err = addRows(&files, stem+cpuSuffix, trace.CPU, CPUReading.row)
-	return entry, files, err
+// A pendingFile is a CSV file whose text has yet to be made.
+type pendingFile struct {
+	name   string
+	encode func() ([]byte, error)
 }
 
-func encodeOwner(owner *Owner, stem string) (entry ownerEntry, files []File, err error) {
+// listTrace returns a trace's entry in the manifest, and adds its files to a list.
+func listTrace(files *[]pendingFile, trace *Trace, stem string) traceEntry {
+	entry := traceEntry{Trace: *trace}
+	entry.BatteryFile = addFile(files, stem+batterySuffix, trace.Battery, Reading.row)
+	entry.CPUFile = addFile(files, stem+cpuSuffix, trace.CPU, CPUReading.row)
+	return entry
+}
+
+func encodeOwner(owner *Owner, stem string) (ownerEntry, []File, error) {
 	if err := owner.validate(); err != nil {
-		return entry, nil, fmt.Errorf("owner %q: %w", owner.Name, err)
+		return ownerEntry{}, nil, fmt.Errorf("owner %q: %w", owner.Name, err)
 	}
 	// A writer holds every entry until its end, so an entry must not hold the rows.
-	entry.Owner = *owner
+	entry := ownerEntry{Owner: *owner}
 	entry.Timeline, entry.Battery, entry.CPU = nil, nil, nil
-	entry.TimelineFile, err = addRows(&files, stem+timelineSuffix, owner.Timeline, OwnerState.row)
-	if err != nil {
-		return entry, nil, err
-	}
-	entry.BatteryFile, err = addRows(&files, stem+batterySuffix, owner.Battery, Knot.row)
-	if err != nil {
-		return entry, nil, err
-	}
-	entry.CPUFile, err = addRows(&files, stem+cpuSuffix, owner.CPU, CPUStep.row)
+	var pending []pendingFile
+	entry.TimelineFile = addFile(&pending, stem+timelineSuffix, owner.Timeline, OwnerState.row)
+	entry.BatteryFile = addFile(&pending, stem+batterySuffix, owner.Battery, Knot.row)
+	entry.CPUFile = addFile(&pending, stem+cpuSuffix, owner.CPU, CPUStep.row)
+	files, err := encodeAll(pending)
 	return entry, files, err
 }
 
-// addRows adds a CSV file and returns its name. With no values, it adds none and returns "".
-func addRows[T rowValue, R row[T]](files *[]File, name string, values []T, toRow func(T) R) (string, error) {
+// addFile adds a CSV file and returns its name. With no values, it adds none and returns "".
+func addFile[T rowValue, R row[T]](files *[]pendingFile, name string, values []T, toRow func(T) R) string {
 	if len(values) == 0 {
-		return "", nil
+		return ""
 	}
+	*files = append(*files, pendingFile{name, func() ([]byte, error) { return encodeRows(values, toRow) }})
+	return name
+}
+
+// encodeAll makes the files' texts on all cores, which is most of the time to write a pack.
+func encodeAll(pending []pendingFile) ([]File, error) {
+	files := make([]File, len(pending))
+	tasks := make([]func() error, len(pending))
+	for i, file := range pending {
+		tasks[i] = func() error {
+			data, err := file.encode()
+			files[i] = File{file.name, data}
+			return err
+		}
+	}
+	err := inParallel(tasks)
+	return files, err
+}
+
+func encodeRows[T rowValue, R row[T]](values []T, toRow func(T) R) ([]byte, error) {
 	const rowsAtOnce = 4096 // rows take more room than their text
 	var text bytes.Buffer
 	var rows []R
@@ -80,10 +100,9 @@ func addRows[T rowValue, R row[T]](files *[]File, name string, values []T, toRow
 			rows = append(rows, toRow(value))
 		}
 		if err := marshal(rows, &text); err != nil {
-			return "", err
+			return nil, err
 		}
 		marshal = gocsv.MarshalWithoutHeaders
 	}
-	*files = append(*files, File{name, text.Bytes()})
-	return name, nil
+	return text.Bytes(), nil
 }

@@ -72,15 +72,14 @@ func (w *Writer) Finish(p *Pack) error {
 	}
 	repeats := map[Key]int{}
 	entries := make([]traceEntry, len(p.Traces))
-	var files []File
+	var pending []pendingFile
 	for i, trace := range p.Traces {
 		repeats[trace.Key]++
-		entry, traceFiles, err := encodeTrace(trace, traceStem(trace.Key, repeats[trace.Key]))
-		if err != nil {
-			return err
-		}
-		entries[i] = entry
-		files = append(files, traceFiles...)
+		entries[i] = listTrace(&pending, trace, traceStem(trace.Key, repeats[trace.Key]))
+	}
+	files, err := encodeAll(pending)
+	if err != nil {
+		return err
 	}
 	manifestFile, err := encodeManifest(p, entries, w.owners)
 	if err != nil {
