@@ -128,15 +128,13 @@ func tableColumns(t sim.Table, columns ...column) []column {
 
 // columns returns none for a table that no run has made yet.
 func (db *DB) columns(ctx context.Context, from querier, table string) (columns []column, err error) {
-	var owner string
 	var c column
-	query := "SELECT table_name, name, title, role, better, type, " + db.since2("place", "position") + " FROM columns ORDER BY position"
-	err = each(ctx, from, query, []any{&owner, &c.name, &c.title, &c.role, &c.better, &c.sqlType, &c.place}, func() error {
-		if owner == table {
-			columns = append(columns, c)
-		}
+	query := "SELECT name, title, role, better, type, " + db.since2("place", "position") + " FROM columns WHERE table_name = ? ORDER BY position"
+	keep := func() error {
+		columns = append(columns, c)
 		return nil
-	})
+	}
+	err = each(ctx, from, query, []any{&c.name, &c.title, &c.role, &c.better, &c.sqlType, &c.place}, keep, table)
 	return columns, err
 }
 

@@ -163,8 +163,8 @@ type querier interface {
 }
 
 // each scans every row of a query into targets, and calls visit after each.
-func each(ctx context.Context, from querier, query string, targets []any, visit func() error) error {
-	rows, err := from.QueryContext(ctx, query)
+func each(ctx context.Context, from querier, query string, targets []any, visit func() error, args ...any) error {
+	rows, err := from.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,9 @@ import (
 
 // Count returns the number of runs that the database holds so far.
 func (db *DB) Count(ctx context.Context) (runs int, err error) {
-	columns, err := db.columns(ctx, db.sql, runsTable)
-	if err == nil && columns != nil {
+	var hasTable bool
+	err = db.sql.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM columns WHERE table_name = ?)", runsTable).Scan(&hasTable)
+	if err == nil && hasTable {
 		err = db.sql.QueryRowContext(ctx, "SELECT count(*) FROM runs").Scan(&runs)
 	}
 	return runs, db.explain(err)
