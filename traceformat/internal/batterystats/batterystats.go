@@ -70,7 +70,8 @@ func (b *builder) visit(h *history, e event) error {
 		return nil
 	}
 	b.log.LocalTime = h.calendar.knowsYear()
-	reading := h.reading()
+	var reading traceformat.Reading
+	h.fill(&reading)
 	b.checkSilence(&reading, h.line)
 	if !b.isNews(&reading, h.line) {
 		b.log.Tick(reading.TimeMS)

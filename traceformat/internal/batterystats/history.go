@@ -51,18 +51,18 @@ func (h *history) findingf(severity traceformat.Severity, format string, args ..
 	h.findings = append(h.findings, h.place().Findingf(severity, format, args...))
 }
 
-func (h *history) reading() traceformat.Reading {
-	status := h.plug // an unplugged phone may call itself full or not charging
-	if status == traceformat.StatusUnknown {
-		status = h.status
+// fill sets a reading to the present state. Returning one would copy it at every row.
+func (h *history) fill(r *traceformat.Reading) {
+	r.TimeMS = h.baseMS + h.timeMS
+	r.LevelPct = float64(h.level.Value)
+	r.Status = h.plug // an unplugged phone may call itself full or not charging
+	if r.Status == traceformat.StatusUnknown {
+		r.Status = h.status
 	}
-	return traceformat.Reading{
-		TimeMS: h.baseMS + h.timeMS, LevelPct: float64(h.level.Value), Status: status,
-		VoltageUV:    traceformat.Optional[int64]{Value: h.voltageMV.Value * 1000, Known: h.voltageMV.Known},
-		CurrentUA:    h.currentMA, // package runs settles its sign and scale
-		ChargeUAH:    traceformat.Optional[int64]{Value: h.chargeMAH.Value * 1000, Known: h.chargeMAH.Known},
-		TemperatureC: traceformat.Optional[float64]{Value: float64(h.deciCelsius.Value) / 10, Known: h.deciCelsius.Known},
-	}
+	r.VoltageUV = traceformat.Optional[int64]{Value: h.voltageMV.Value * 1000, Known: h.voltageMV.Known}
+	r.CurrentUA = h.currentMA // package runs settles its sign and scale
+	r.ChargeUAH = traceformat.Optional[int64]{Value: h.chargeMAH.Value * 1000, Known: h.chargeMAH.Known}
+	r.TemperatureC = traceformat.Optional[float64]{Value: float64(h.deciCelsius.Value) / 10, Known: h.deciCelsius.Known}
 }
 
 // changed reports the state after a row.
