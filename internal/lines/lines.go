@@ -39,6 +39,9 @@ func (s *Scanner) Scan() bool {
 // Bytes returns the line. It is valid until the next Scan.
 func (s *Scanner) Bytes() []byte { return s.line }
 
+// Line returns the number of the line, counted from 1.
+func (s *Scanner) Line() int { return s.place.Line }
+
 // Place returns the file and number of the line.
 func (s *Scanner) Place() traceformat.Place { return s.place }
 

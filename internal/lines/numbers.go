@@ -27,19 +27,35 @@ func trim(text []byte) []byte {
 
 // Int parses a whole decimal number.
 func Int(field []byte) (int64, bool) {
-	// Up to 18 plain digits cannot overflow. Checking for that at each digit, as
-	// strconv must, is a fifth of the time to load a scenario.
-	if 0 < len(field) && len(field) <= 18 {
-		value, digits := int64(0), 0
-		for ; digits < len(field) && field[digits]-'0' <= 9; digits++ {
-			value = value*10 + int64(field[digits]-'0')
-		}
-		if digits == len(field) {
-			return value, true
-		}
+	if value, digits := leadingDigits(field); digits > 0 && digits == len(field) {
+		return value, true
 	}
 	value, err := strconv.ParseInt(string(field), 10, 64)
 	return value, err == nil
+}
+
+// CutInt is [Cut] and then [Int], in one pass over the usual field of plain digits.
+func CutInt(text []byte, separator byte) (field, rest []byte, value int64, ok bool) {
+	value, digits := leadingDigits(text)
+	switch {
+	case digits > 0 && digits == len(text):
+		return text, nil, value, true
+	case digits > 0 && text[digits] == separator:
+		return text[:digits], text[digits+1:], value, true
+	}
+	field, rest = Cut(text, separator)
+	value, ok = Int(field)
+	return field, rest, value, ok
+}
+
+// leadingDigits reads up to 18 digits, which cannot overflow. Checking for that at
+// each digit, as strconv must, is a fifth of the time to load a scenario.
+func leadingDigits(text []byte) (value int64, digits int) {
+	text = text[:min(len(text), 18)]
+	for ; digits < len(text) && text[digits]-'0' <= 9; digits++ {
+		value = value*10 + int64(text[digits]-'0')
+	}
+	return value, digits
 }
 
 // Whole is like [Int], and also takes quotes and the spellings of [tabletext.ParseWhole].

@@ -42,14 +42,12 @@ type Traffic struct{ TimeMS, Bytes int64 }
 func ReadNetworkActivity(r io.Reader, name string) ([]Traffic, error) {
 	var traffic []Traffic
 	err := eachRow(r, name, func(scanner *lines.Scanner) error {
-		field, rest := lines.Cut(scanner.Bytes(), ';')
-		size, rest := lines.Cut(rest, ';')
-		direction, _ := lines.Cut(rest, ';')
-		timeMS, err := parseTime(scanner, field, 0)
+		timeMS, rest, err := cutTime(scanner, scanner.Bytes(), 0)
 		if err != nil {
 			return err
 		}
-		count, ok := lines.Int(size)
+		_, rest, count, ok := lines.CutInt(rest, ';')
+		direction, _ := lines.Cut(rest, ';')
 		if !ok || count < 0 || !is(direction, "IN") && !is(direction, "OUT") {
 			return scanner.Place().Errorf("%q is not ms;bytes;IN or ms;bytes;OUT, with bytes of 0 or more", lines.Excerpt(scanner.Bytes()))
 		}
@@ -74,8 +72,7 @@ func ReadConnectionEvents(r io.Reader, name string) ([]ConnectionEvent, error) {
 		if !is(kind, "ENTER_NETWORK") && !is(kind, "LEAVE_NETWORK") {
 			return unknownLine(scanner, true, "ENTER_NETWORK or LEAVE_NETWORK")
 		}
-		field, _ := lines.Cut(rest, ';')
-		timeMS, err := parseTime(scanner, field, 0)
+		timeMS, _, err := cutTime(scanner, rest, 0)
 		events = append(events, ConnectionEvent{timeMS, is(kind, "ENTER_NETWORK")})
 		return err
 	})

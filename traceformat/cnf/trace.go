@@ -47,29 +47,26 @@ func ScanBattery(r io.Reader, name string, visit func(line int, timeMS int64, le
 			return file, unknownLine(scanner, recognised, "ADD_NODE, NEW_BATTERY_STATE_NODE or LEFT_NODE")
 		}
 		recognised = true
-		field, rest := lines.Cut(rest, ';')
-		timeMS, err := parseTime(scanner, field, file.EndMS)
+		timeMS, rest, err := cutTime(scanner, rest, file.EndMS)
 		if err != nil {
 			return file, err
 		}
 		file.EndMS = timeMS
 		switch {
 		case isLevel:
-			field, rest = lines.Cut(rest, ';')
-			secondsLeft, _ := lines.Int(field) // often garbage
-			field, _ = lines.Cut(rest, ';')
-			charge, ok := lines.Int(field)
+			_, rest, secondsLeft, _ := lines.CutInt(rest, ';') // often garbage
+			field, _, charge, ok := lines.CutInt(rest, ';')
 			if !ok || charge < 0 || charge > 100*ChargePerPct {
 				return file, scanner.Place().Errorf("charge %q is not a whole number in 0..10000000; 100000 stands for 1 %%", lines.Excerpt(field))
 			}
 			levels++
 			last = batteryLine{timeMS, secondsLeft, charge}
-			visit(scanner.Place().Line, timeMS, float64(charge)/ChargePerPct)
+			visit(scanner.Line(), timeMS, float64(charge)/ChargePerPct)
 		case is(kind, "ADD_NODE"):
 			file.JoinMS = timeMS
 		case last.foretellsEmptyAt(timeMS):
 			hasLeft = true
-			visit(scanner.Place().Line, timeMS, 0)
+			visit(scanner.Line(), timeMS, 0)
 		default:
 			hasLeft, file.SwitchedOff = true, true
 		}
@@ -101,14 +98,13 @@ func ScanCPU(r io.Reader, name string, visit func(timeMS int64, loadPct float64)
 			return unknownLine(scanner, recognised, "NEW_CPU_STATE_NODE")
 		}
 		recognised = true
-		field, rest := lines.Cut(rest, ';')
 		var err error
-		timeMS, err = parseTime(scanner, field, timeMS)
+		timeMS, rest, err = cutTime(scanner, rest, timeMS)
 		if err != nil {
 			return err
 		}
 		_, rest = lines.Cut(rest, ';')
-		field, _ = lines.Cut(rest, ';')
+		field, _ := lines.Cut(rest, ';')
 		use, ok := lines.Float(field)
 		if !ok || use < 0 || use > 1 {
 			return scanner.Place().Errorf("CPU use %q is not a fraction in 0..1; write 30 %% as 0.3", lines.Excerpt(field))
@@ -121,18 +117,21 @@ func ScanCPU(r io.Reader, name string, visit func(timeMS int64, loadPct float64)
 	return traceformat.Place{File: name}.Errorf("it has no NEW_CPU_STATE_NODE line: %w", traceformat.ErrOtherFormat)
 }
 
-// parseTime reads the time that every row of a trace has, and bounds their number.
-func parseTime(scanner *lines.Scanner, field []byte, previousMS int64) (int64, error) {
-	timeMS, ok := lines.Whole(field)
-	switch {
-	case scanner.Place().Line > traceformat.MaxLogReadings:
-		return 0, scanner.Place().Errorf("the file is over the limit of %d lines; split it", traceformat.MaxLogReadings)
-	case !ok || timeMS < 0 || timeMS > traceformat.MaxTimeMS:
-		return 0, scanner.Place().Errorf("time %q is not a whole number of milliseconds from the start", lines.Excerpt(field))
-	case timeMS < previousMS:
-		return 0, scanner.Place().Errorf("time %d is before the previous line's %d; put the lines in time order", timeMS, previousMS)
+// cutTime reads the time that every row of a trace has, and bounds their number.
+func cutTime(scanner *lines.Scanner, text []byte, previousMS int64) (timeMS int64, rest []byte, err error) {
+	field, rest, timeMS, ok := lines.CutInt(text, ';')
+	if !ok {
+		timeMS, ok = lines.Whole(field)
 	}
-	return timeMS, nil
+	switch {
+	case scanner.Line() > traceformat.MaxLogReadings:
+		return 0, nil, scanner.Place().Errorf("the file is over the limit of %d lines; split it", traceformat.MaxLogReadings)
+	case !ok || timeMS < 0 || timeMS > traceformat.MaxTimeMS:
+		return 0, nil, scanner.Place().Errorf("time %q is not a whole number of milliseconds from the start", lines.Excerpt(field))
+	case timeMS < previousMS:
+		return 0, nil, scanner.Place().Errorf("time %d is before the previous line's %d; put the lines in time order", timeMS, previousMS)
+	}
+	return timeMS, rest, nil
 }
 
 func unknownLine(scanner *lines.Scanner, recognised bool, want string) error {

@@ -19,7 +19,7 @@ func (h *history) scan(r io.Reader) error {
 	isDump, isCheckin := false, false
 	for scanner.Scan() {
 		line := scanner.Bytes()
-		h.previousLine, h.line = h.line, scanner.Place().Line
+		h.previousLine, h.line = h.line, scanner.Line()
 		switch {
 		case line[0] == '*' && bytes.Contains(line, []byte("'batterystats' DUMP TIMEOUT")):
 			return h.timedOut()
@@ -70,7 +70,7 @@ func (h *history) timedOut() error {
 func (h *history) scanRest(scanner *lines.Scanner) {
 	for scanner.Scan() {
 		if hasPrefix(scanner.Bytes(), "Battery History") {
-			h.line = scanner.Place().Line
+			h.line = scanner.Line()
 			h.findingf(traceformat.Warning, "a second history begins here; only the first is used, so save each dump as a file of its own")
 			return
 		}

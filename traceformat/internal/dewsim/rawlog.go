@@ -46,7 +46,7 @@ func ReadLog(r io.Reader, name string) (*runs.Log, error) {
 		case !known && !recognised:
 			return nil, traceformat.ErrOtherFormat
 		case !known:
-			brokenLine = scanner.Place().Line
+			brokenLine = scanner.Line()
 			broken = scanner.Place().Errorf("%q is neither ms,ms,STATUS,level, with a status such as Discharging, nor ms,CPUUsage: 0.3; correct or delete the line", lines.Excerpt(scanner.Bytes()))
 		}
 		recognised = true

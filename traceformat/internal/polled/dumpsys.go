@@ -131,7 +131,7 @@ func (l *loop) nextOutput() (output, bool) {
 }
 
 func (l *loop) begin(titled bool) {
-	l.open.line, l.open.titled = l.scanner.Place().Line, titled
+	l.open.line, l.open.titled = l.scanner.Line(), titled
 	if !l.begun {
 		l.begun, l.timeFollows = true, l.stamp.text == ""
 	}
@@ -166,7 +166,7 @@ func (l *loop) takeOneLine(line []byte) output {
 		return output{}
 	}
 	level, _ := lines.Cut(bytes.TrimSpace(after), ' ')
-	out := output{line: l.scanner.Place().Line, time: when.text}
+	out := output{line: l.scanner.Line(), time: when.text}
 	out.Add(append([]byte("level:"), bytes.TrimRight(level, ",;")...))
 	return out
 }

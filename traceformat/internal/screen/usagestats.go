@@ -30,13 +30,13 @@ func ReadUsageStats(r io.Reader, name string, options Options) (*traceformat.Scr
 		case isEvent && hasType:
 			recognised = true
 			kind, _ := lines.Cut(rest, ' ')
-			if err := u.add(scanner.Place().Line, bytes.Trim(timeText, `" `), kind); err != nil {
+			if err := u.add(scanner.Line(), bytes.Trim(timeText, `" `), kind); err != nil {
 				return nil, err
 			}
 		case bytes.HasPrefix(line, []byte("Last 24 hour events")):
 			recognised = true
 		case bytes.Contains(line, []byte("'usagestats' DUMP TIMEOUT")):
-			u.findingf(scanner.Place().Line, traceformat.Warning, "the dump timed out and was cut here; save it again with 'adb shell dumpsys -t 120 usagestats'")
+			u.findingf(scanner.Line(), traceformat.Warning, "the dump timed out and was cut here; save it again with 'adb shell dumpsys -t 120 usagestats'")
 		}
 	}
 	if !recognised {

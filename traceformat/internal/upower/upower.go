@@ -27,7 +27,7 @@ func Read(r io.Reader, name string) (*devicelog.Log, error) {
 	recognised, lastPct := false, 100.0
 	var falseRows runs.Tally
 	for scanner.Scan() {
-		line := scanner.Place().Line
+		line := scanner.Line()
 		reading, restart, ok := parseRow(scanner.Bytes())
 		switch {
 		case !ok && !recognised:
