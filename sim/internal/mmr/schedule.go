@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // A candidate is a node as Algorithm 1 sees it for one job, in the paper's
@@ -74,13 +75,22 @@ func rank(candidates []candidate, chunks float64) (evenShare float64) {
 		c := &candidates[i]
 		c.weight = 1 / (c.a + c.d*evenShare + c.bw*evenShare)
 	}
-	slices.SortFunc(candidates, func(x, y candidate) int {
-		if x.weight != y.weight {
-			return cmp.Compare(y.weight, x.weight)
-		}
-		return x.node.id - y.node.id
-	})
+	sort.Sort(heaviestFirst(candidates))
 	return evenShare
+}
+
+// heaviestFirst compares candidates in place. [slices.SortFunc] would copy both for
+// each comparison, which can be most of a run's time.
+type heaviestFirst []candidate
+
+func (c heaviestFirst) Len() int      { return len(c) }
+func (c heaviestFirst) Swap(i, j int) { c[i], c[j] = c[j], c[i] }
+
+func (c heaviestFirst) Less(i, j int) bool {
+	if c[i].weight != c[j].weight {
+		return c[i].weight > c[j].weight
+	}
+	return c[i].node.id < c[j].node.id
 }
 
 // bestCount adds one node at a time, and counts those that lower equation 1 for
