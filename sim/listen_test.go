@@ -106,3 +106,27 @@ func TestArrivedHidesTheJobsToCome(t *testing.T) {
 		t.Errorf("at time 0 the jobs are %v", got[:cap(got)])
 	}
 }
+
+// A scheduler that foresees when a link is free counts on this.
+func TestAWatcherHearsOfAJobThatReachesAQueue(t *testing.T) {
+	node := sim.NewMainsDevice("node", 1)
+	link := sim.Link{}.WithSpeed(0, 8000) // a byte a millisecond
+	simulation, err := sim.Start(t.Context(), &sim.Config{
+		Phones: []sim.Phone{{Device: node, Link: &link}},
+		Jobs:   []traceformat.Job{{FLOP: 9e6}, {ArrivalMS: 1000, InputBytes: 500}, {ArrivalMS: 1200}, {ArrivalMS: 2000}},
+	}, sim.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer simulation.Close()
+	watcher := simulation.Proxy().Watch()
+	for simulation.Next() && simulation.Proxy().NowMS() < 1200 {
+		simulation.Decide(0)
+	}
+	watcher.Changed()
+	simulation.Decide(sim.Drop)
+	simulation.Next() // at 2,000 ms; the second job's input arrived at 1,500
+	if got := watcher.Changed(); !slices.Equal(got, []int32{0}) {
+		t.Errorf("the watcher heard of the phones %v, want the first", got)
+	}
+}

@@ -33,6 +33,18 @@ func TestVersion1OpensWhole(t *testing.T) {
 	}
 }
 
+func TestADatabaseBeforeItsFirstRunCountsNone(t *testing.T) {
+	ctx, path := t.Context(), filepath.Join(t.TempDir(), "empty.db")
+	if err := results.Create(ctx, path, false, prepare(manyRuns).Header); err != nil {
+		t.Fatal(err)
+	}
+	db := must(results.Open(ctx, path))
+	defer db.Close()
+	if runs, err := db.Count(ctx); runs != 0 || err != nil {
+		t.Errorf("counted %d runs, with error %v", runs, err)
+	}
+}
+
 const manyRuns = `{fleet: [{pack: "sample:a100"}], jobs: {count: 3, mflop: 1}, repeats: 5000}`
 
 func TestInterruptedSweepKeepsItsRunsAndDoesNotMerge(t *testing.T) {

@@ -116,6 +116,13 @@ func TestAChangeOfAnyDetailMakesAReading(t *testing.T) {
 	}
 }
 
+func TestTheStatusStandsInForAPlugThatIsNotLogged(t *testing.T) {
+	pack := parse.Want(t, "0 (2) 090 status=discharging\n+10s (2) 089\n+20s (2) 089 status=charging\n+30s (2) 090\n", "90@0 89@10 | 89@0 90@10")
+	if got := pack.Traces[1].Battery[0].Status; got != traceformat.StatusCharging {
+		t.Errorf("the charge begins with status %q", got)
+	}
+}
+
 func TestOnlyAShutdownAtOnePercentIsDeath(t *testing.T) {
 	const rows = "0 (2) 002 status=discharging\n+1s000ms (2) 001\n+5s000ms (2) 001 +wifi\n"
 	parse.Want(t, rows, "2@0 1@1")
