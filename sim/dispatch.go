@@ -99,7 +99,7 @@ func (g *grid) decide(choice int) {
 	case choice < 0 || choice >= len(g.nodes) || !g.nodes[choice].Available:
 		g.fail(fmt.Errorf("at %d ms the scheduler picked phone %d, which is not available", g.nowMS, choice))
 	case g.mustDrop(job):
-		g.changed(&g.nodes[choice]) // its rank may count the job
+		g.changed(&g.nodes[choice]) // its scheduler may have counted the job
 		g.dropWaiting(job)
 	default:
 		n := &g.nodes[choice]

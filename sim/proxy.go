@@ -66,7 +66,19 @@ func (p *Proxy) Seed() uint64 { return p.grid.options.Seed }
 // Random returns the random stream that the run's seed reserves for its scheduler.
 func (p *Proxy) Random() rand.Source {
 	const schedulerStream = 0x7363686564 << 24
-	return rand.NewPCG(p.Seed(), schedulerStream)
+	return &liveRandom{p, *rand.NewPCG(p.Seed(), schedulerStream)}
+}
+
+// A liveRandom counts each draw as a question to the proxy, so that a rank that
+// draws is not kept.
+type liveRandom struct {
+	proxy  *Proxy
+	stream rand.PCG
+}
+
+func (r *liveRandom) Uint64() uint64 {
+	r.proxy.wasRead = true
+	return r.stream.Uint64()
 }
 
 // Notef adds a note to the run's result.

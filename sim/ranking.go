@@ -13,10 +13,11 @@ import (
 //
 // A rank never goes stale. One that reads only its phone is worked out again
 // when that phone changes, so a decision's cost grows with the logarithm of the
-// fleet. One that asks the [Proxy] for the time, the job or another phone is
-// worked out for the whole fleet at each decision.
+// fleet. One that asks the [Proxy] for the time, the job, another phone or a
+// random number is worked out for the whole fleet at each decision.
 type Rule struct {
-	// Rank returns a phone's rank. Minus infinity rules the phone out.
+	// Rank returns a phone's rank. Minus infinity rules the phone out. It may be
+	// called any number of times, and should draw only from [Proxy.Random].
 	Rank func(*View) float64
 	// Local matters only for a ranking inside another scheduler. It promises
 	// that Rank reads nothing of that scheduler's, except what changes when the
@@ -47,12 +48,14 @@ type Ranking struct {
 func (p *Proxy) Rank(rule Rule) *Ranking { return p.grid.newRanking(rule, nil, false) }
 
 func (g *grid) newRanking(rule Rule, eligible func(*node) bool, lowest bool) *Ranking {
+	// Only the rankings for steals have an eligible, which may read a phone's queue.
+	watcher := g.watch(eligible != nil)
 	r := &Ranking{
 		grid:     g,
 		rule:     rule,
 		eligible: eligible,
 		lowest:   lowest,
-		watcher:  g.watch(eligible != nil), // a victim is eligible by its queue
+		watcher:  watcher,
 		ranks:    queue.NewStandings(len(g.nodes)),
 	}
 	if rule.Decays != nil && lowest {
@@ -68,20 +71,24 @@ func (r *Ranking) Rule() Rule { return r.rule }
 
 // Pick implements [Scheduler].
 func (r *Ranking) Pick(traceformat.Job) (int, error) {
-	if first := r.first(); first != nil {
-		return first.Index, nil
+	first := r.first()
+	if first == nil {
+		return Hold, nil
 	}
-	return Hold, nil
+	// Being picked may change its rank, even if the job then goes elsewhere.
+	r.watcher.add(first.Index)
+	return first.Index, nil
 }
 
 // first returns the phone at the top, or nil if all are ruled out.
 func (r *Ranking) first() *node {
 	key := queue.Absent
-	keepsRanks := r.rule.Local && !r.readsProxy && !r.grid.options.Plain
-	if keepsRanks {
-		key = r.leastKept()
+	if r.rule.Local && !r.readsProxy {
+		key = r.leastKept() // which may find out that a rank reads the proxy
 	}
-	if !keepsRanks || r.readsProxy { // which leastKept may only just have found out
+	// The plain mode drops that answer. It asks only so that a random rank makes
+	// the same draws in both modes.
+	if !r.rule.Local || r.readsProxy || r.grid.options.Plain {
 		key = r.leastOfAll()
 	}
 	if key == queue.Absent {

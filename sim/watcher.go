@@ -47,8 +47,8 @@ func (g *grid) changed(n *node) {
 	}
 }
 
-// queueGrew is for a job that has reached a phone and waits there. The phone's
-// view has counted it since it set out, so a rank stays as it is.
+// queueGrew tells the watchers of queues that a job now waits on a phone. Its
+// view counted the job when that was assigned, so no rank changes.
 func (g *grid) queueGrew(n *node) {
 	for _, watcher := range g.queueWatchers {
 		watcher.add(n.Index)

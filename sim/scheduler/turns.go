@@ -59,23 +59,35 @@ type lottery struct {
 	weight  func(*sim.View) float64
 	watcher *sim.Watcher
 	tickets sampleuv.Weighted
+	// drawn is the phone whose tickets the last draw took away, or [sim.Hold].
+	drawn int
 }
 
 func newLottery(proxy *sim.Proxy, weight func(*sim.View) float64) *lottery {
-	return &lottery{proxy, weight, proxy.Watch(), sampleuv.NewWeighted(make([]float64, proxy.Len()), proxy.Random())}
+	tickets := sampleuv.NewWeighted(make([]float64, proxy.Len()), proxy.Random())
+	return &lottery{proxy, weight, proxy.Watch(), tickets, sim.Hold}
 }
 
 func (l *lottery) Pick(traceformat.Job) (int, error) {
-	// Take removes a phone's tickets; getting the job changes it, which restores them.
 	for _, phone := range l.watcher.Changed() {
-		tickets := 0.0
-		if v := l.proxy.Phone(int(phone)); v.Available {
-			tickets = l.weight(v)
-		}
-		l.tickets.Reweight(int(phone), tickets)
+		l.giveTickets(int(phone))
+	}
+	if l.drawn != sim.Hold { // it did not get the job, or it would have changed
+		l.giveTickets(l.drawn)
 	}
 	if phone, ok := l.tickets.Take(); ok {
-		return phone, nil
+		l.drawn = phone
 	}
-	return sim.Hold, nil
+	return l.drawn, nil
+}
+
+func (l *lottery) giveTickets(phone int) {
+	tickets := 0.0
+	if v := l.proxy.Phone(phone); v.Available {
+		tickets = l.weight(v)
+	}
+	l.tickets.Reweight(phone, tickets)
+	if phone == l.drawn {
+		l.drawn = sim.Hold
+	}
 }
