@@ -66,7 +66,7 @@ func (e *Edit) Changes() (*Changes, error) {
 		entry.Trace = *trace
 		if !stored {
 			stem := stems.first(1, func(repeat int) string { return traceStem(trace.Key, repeat) })
-			entry = listTrace(&pending, trace, stem)
+			entry = addTrace(&pending, trace, stem)
 		}
 		traces[i] = entry
 	}

@@ -42,8 +42,8 @@ type pendingFile struct {
 	encode func() ([]byte, error)
 }
 
-// listTrace returns a trace's entry in the manifest, and adds its files to a list.
-func listTrace(files *[]pendingFile, trace *Trace, stem string) traceEntry {
+// addTrace adds a trace's files, and returns its entry in the manifest.
+func addTrace(files *[]pendingFile, trace *Trace, stem string) traceEntry {
 	entry := traceEntry{Trace: *trace}
 	entry.BatteryFile = addFile(files, stem+batterySuffix, trace.Battery, Reading.row)
 	entry.CPUFile = addFile(files, stem+cpuSuffix, trace.CPU, CPUReading.row)
@@ -74,7 +74,7 @@ func addFile[T rowValue, R row[T]](files *[]pendingFile, name string, values []T
 	return name
 }
 
-// encodeAll makes the files' texts on all cores, which is most of the time to write a pack.
+// encodeAll uses all cores, since formatting the rows is most of the time to write a pack.
 func encodeAll(pending []pendingFile) ([]File, error) {
 	files := make([]File, len(pending))
 	tasks := make([]func() error, len(pending))

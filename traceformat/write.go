@@ -75,7 +75,7 @@ func (w *Writer) Finish(p *Pack) error {
 	var pending []pendingFile
 	for i, trace := range p.Traces {
 		repeats[trace.Key]++
-		entries[i] = listTrace(&pending, trace, traceStem(trace.Key, repeats[trace.Key]))
+		entries[i] = addTrace(&pending, trace, traceStem(trace.Key, repeats[trace.Key]))
 	}
 	files, err := encodeAll(pending)
 	if err != nil {

@@ -10,7 +10,7 @@ import "unsafe"
 // would gain little, and might waste much of their last page.
 const minBytes = 8 << 20
 
-// Make is like make([]T, length).
+// Make is like make([]T, length), and asks for huge pages if the slice is large.
 func Make[T any](length int) []T {
 	items := make([]T, length)
 	if size := length * int(unsafe.Sizeof(items[0])); size >= minBytes {

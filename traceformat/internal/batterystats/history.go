@@ -51,7 +51,7 @@ func (h *history) findingf(severity traceformat.Severity, format string, args ..
 	h.findings = append(h.findings, h.place().Findingf(severity, format, args...))
 }
 
-// fill sets a reading to the present state. Returning one would copy it at every row.
+// fill sets a zero reading to the present state. Returning one would copy it at every row.
 func (h *history) fill(r *traceformat.Reading) {
 	r.TimeMS = h.baseMS + h.timeMS
 	r.LevelPct = float64(h.level.Value)
