@@ -39,6 +39,7 @@ func Parse(r io.Reader, name string) (*Log, error) {
 		return nil, scanner.Place().Errorf("%w", err)
 	}
 	var torn error
+	var record Record // outside the loop, or decoding would allocate one for each line
 	for previousMS := int64(0); scanner.Scan(); {
 		place := scanner.Place()
 		if torn != nil {
@@ -48,7 +49,7 @@ func Parse(r io.Reader, name string) (*Log, error) {
 			return nil, place.Errorf("the log is over the limit of %d records; record a shorter run", MaxRecords)
 		}
 		// A missing time or level must not pass for zero.
-		record := Record{Line: place.Line, TimeMS: -1}
+		record = Record{Line: place.Line, TimeMS: -1}
 		if json.Unmarshal(scanner.Bytes(), &record) != nil {
 			log.TornLine = place.Line
 			torn = place.Errorf("%q is not a record; delete the line, or %s", lines.Excerpt(scanner.Bytes()), restore)
