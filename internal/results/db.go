@@ -100,7 +100,10 @@ func addressOf(path string) (string, error) {
 
 func (db *DB) checkVersion(ctx context.Context) error {
 	var application int
-	err := db.sql.QueryRowContext(ctx, "SELECT * FROM pragma_application_id, pragma_user_version").Scan(&application, &db.Format)
+	err := db.sql.QueryRowContext(ctx, "PRAGMA application_id").Scan(&application)
+	if err == nil {
+		err = db.sql.QueryRowContext(ctx, "PRAGMA user_version").Scan(&db.Format)
+	}
 	switch {
 	case err != nil:
 		return db.explain(err)

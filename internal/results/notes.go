@@ -19,7 +19,16 @@ const (
 // Notes returns the doubts and assumptions that belong with the stored runs: the
 // axes that had no effect, and then the runs' own distinct notes.
 func (db *DB) Notes(ctx context.Context) ([]string, error) {
-	notes, err := db.axesWithoutEffect(ctx)
+	made, err := db.columns(ctx, db.sql, runsTable)
+	if err != nil {
+		return nil, db.explain(err)
+	}
+	return db.notes(ctx, made)
+}
+
+// notes is Notes for a caller who has read the columns of the table runs already.
+func (db *DB) notes(ctx context.Context, made []column) ([]string, error) {
+	notes, err := db.axesWithoutEffect(ctx, made)
 	if err != nil {
 		return nil, db.explain(err)
 	}
@@ -46,16 +55,8 @@ func (db *DB) Notes(ctx context.Context) ([]string, error) {
 // axesWithoutEffect has a note for each axis whose values all give the same
 // results, in every repeat and with every value of the other axes. It says
 // nothing until all the runs are there.
-func (db *DB) axesWithoutEffect(ctx context.Context) (notes []string, err error) {
-	stored, err := db.Count(ctx)
-	if err != nil || stored < db.Runs() {
-		return nil, err
-	}
-	columns, err := db.columns(ctx, db.sql, runsTable)
-	if err != nil {
-		return nil, err
-	}
-	outcomes := slices.DeleteFunc(columns, func(c column) bool { return c.role != metricRole && c.role != stateRole })
+func (db *DB) axesWithoutEffect(ctx context.Context, made []column) (notes []string, err error) {
+	outcomes := slices.DeleteFunc(slices.Clone(made), func(c column) bool { return c.role != metricRole && c.role != stateRole })
 	// The query stops at the first two neighbours on the axis that differ.
 	query := fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM runs a JOIN runs b ON b.run = a.run + ?1 WHERE a.run / ?1 %% ?2 < ?2 - 1 AND (%s) IS NOT (%s))",
 		quoteAll("a.", outcomes), quoteAll("b.", outcomes))
@@ -70,6 +71,13 @@ func (db *DB) axesWithoutEffect(ctx context.Context) (notes []string, err error)
 		if !hasEffect {
 			notes = append(notes, noEffectNote(axis))
 		}
+	}
+	if notes == nil {
+		return nil, nil
+	}
+	stored, err := db.Count(ctx)
+	if err != nil || stored < db.Runs() {
+		return nil, err
 	}
 	return notes, nil
 }

@@ -26,9 +26,9 @@ func (db *DB) Count(ctx context.Context) (runs int, err error) {
 // Results returns the stored runs for package compare. They read each metric
 // when it is first needed, so the database must stay open.
 func (db *DB) Results(ctx context.Context) (*compare.Results, error) {
-	r := &compare.Results{Design: db.Design}
-	r.Read = func(keys ...string) ([][]float64, error) { return db.Values(ctx, keys...) }
 	columns, err := db.columns(ctx, db.sql, runsTable)
+	r := &compare.Results{Design: db.Design}
+	r.Read = func(keys ...string) ([][]float64, error) { return db.values(ctx, columns, keys) }
 	if err != nil || columns == nil {
 		return r, db.explain(err)
 	}
@@ -45,18 +45,28 @@ func (db *DB) Results(ctx context.Context) (*compare.Results, error) {
 	if err != nil {
 		return nil, db.explain(err)
 	}
-	r.Notes, err = db.Notes(ctx)
+	r.Notes, err = db.notes(ctx, columns)
 	return r, err
 }
 
 // Values returns numeric columns of the table runs, such as "completed", each
 // indexed by the run's number. A missing run or an unknown value is NaN.
-func (db *DB) Values(ctx context.Context, columns ...string) ([][]float64, error) {
-	values := make([][]float64, len(columns))
+func (db *DB) Values(ctx context.Context, names ...string) ([][]float64, error) {
+	made, err := db.columns(ctx, db.sql, runsTable)
+	if err != nil {
+		return nil, db.explain(err)
+	}
+	return db.values(ctx, made, names)
+}
+
+// values is Values for a caller who has read the table's columns already. Each
+// reading of them costs a small report about a fortieth of its time.
+func (db *DB) values(ctx context.Context, made []column, names []string) ([][]float64, error) {
+	values := make([][]float64, len(names))
 	for i := range values {
 		values[i] = slices.Repeat([]float64{math.NaN()}, db.Runs())
 	}
-	return values, db.scanRuns(ctx, columns, func(run int, row []sql.NullFloat64) {
+	return values, db.scanRuns(ctx, made, names, func(run int, row []sql.NullFloat64) {
 		for i, value := range row {
 			if value.Valid {
 				values[i][run] = value.Float64
@@ -65,11 +75,10 @@ func (db *DB) Values(ctx context.Context, columns ...string) ([][]float64, error
 	})
 }
 
-// scanRuns visits the runs in order.
-func (db *DB) scanRuns(ctx context.Context, names []string, visit func(run int, row []sql.NullFloat64)) error {
-	made, err := db.columns(ctx, db.sql, runsTable)
-	if err != nil || made == nil {
-		return db.explain(err)
+// scanRuns visits the runs in order. Made is all the columns of their table.
+func (db *DB) scanRuns(ctx context.Context, made []column, names []string, visit func(run int, row []sql.NullFloat64)) error {
+	if made == nil {
+		return nil
 	}
 	columns := []column{{name: "run"}}
 	for _, name := range names {

@@ -167,8 +167,12 @@ func (db *DB) isEmpty() bool {
 }
 
 func (s *Sweep) addMissing(ctx context.Context, db *DB, options Options, tally *Tally) error {
+	made, err := db.columns(ctx, db.sql, runsTable)
+	if err != nil {
+		return db.explain(err)
+	}
 	done := make([]bool, s.Runs())
-	err := db.scanRuns(ctx, nil, func(run int, _ []sql.NullFloat64) {
+	err = db.scanRuns(ctx, made, nil, func(run int, _ []sql.NullFloat64) {
 		done[run] = true
 		tally.Old++
 	})
