@@ -71,7 +71,7 @@ func newGrid(ctx context.Context, config *Config, options Options) *grid {
 		config:        config,
 		options:       options,
 		arrivals:      inArrivalOrder(config.Jobs, config.ClassOf),
-		nodes:         hugepages.Make[node](len(config.Phones)),
+		nodes:         newNodes(len(config.Phones)),
 		queue:         queue.New(len(config.Phones)),
 		next:          hugepages.Make[JobID](len(config.Jobs)),
 		inbox:         inbox{offered: NoJob},

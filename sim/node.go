@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/dewtrace/dewtrace/internal/hugepages"
 	"github.com/dewtrace/dewtrace/sim/internal/phone"
 )
 
@@ -39,9 +40,19 @@ type nodeTotals struct {
 	started, completed int32
 }
 
+// newNodes returns nodes that have no job and no transfer. These plain numbers
+// are written first, since fresh memory that is read first is mapped twice, and
+// storing a pointer during a garbage collection reads the old one.
+func newNodes(count int) []node {
+	nodes := hugepages.Make[node](count)
+	for i := range nodes {
+		nodes[i].running = NoJob
+		nodes[i].linkMS = Never
+	}
+	return nodes
+}
+
 func (g *grid) initNode(index int) {
-	// Writing comes first, since fresh memory that is read first is mapped twice.
-	g.nodes[index] = node{running: NoJob, linkMS: Never}
 	n, p := &g.nodes[index], &g.config.Phones[index]
 	spec := p.Spec(g.options.Seed, index)
 	spec.ReportsLevels = true
