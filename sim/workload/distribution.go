@@ -124,3 +124,27 @@ func (d Distribution) Sampler(source rand.Source) func() float64 {
 		}
 	}
 }
+
+// wholeSizes are draws in whole FLOP or bytes. Most sizes in bytes are constant,
+// so a constant is rounded once, and not for each job.
+type wholeSizes struct {
+	constant int64
+	draw     func() int64 // nil for a constant
+}
+
+// wholeSizes multiplies each draw by scale before it is rounded.
+func (d Distribution) wholeSizes(source rand.Source, scale float64) wholeSizes {
+	sample := d.Sampler(source)
+	draw := func() int64 { return int64(math.RoundToEven(sample() * scale)) }
+	if d.law == "" {
+		return wholeSizes{constant: draw()}
+	}
+	return wholeSizes{draw: draw}
+}
+
+func (s wholeSizes) next() int64 {
+	if s.draw == nil {
+		return s.constant
+	}
+	return s.draw()
+}

@@ -5,9 +5,7 @@
 package workload
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"sync"
 
@@ -33,38 +31,12 @@ type Jobs struct {
 	Arrivals
 }
 
-// Arrivals says when jobs arrive. With no field set, all arrive at time 0.
-type Arrivals struct {
-	// WithinMS spreads the arrivals uniformly over a window from time 0.
-	WithinMS int64
-	// MeanGapMS makes them a Poisson process instead.
-	MeanGapMS float64
-	// PeriodMS instead puts a fixed gap between them, the first at time 0.
-	PeriodMS float64
-}
-
 // Validate checks the description.
 func (j Jobs) Validate() error {
 	if j.Count < 1 || j.Count > cnf.MaxJobs {
 		return fmt.Errorf("the count of jobs is %d; give a number in 1..%d", j.Count, cnf.MaxJobs)
 	}
 	return j.Arrivals.Validate(j.Count)
-}
-
-// Validate checks the arrivals of a number of jobs.
-func (a Arrivals) Validate(count int) error {
-	const centuryMS = 100 * 365 * 24 * 3600e3
-	switch {
-	case a.WithinMS < 0 || !(a.MeanGapMS >= 0) || !(a.PeriodMS >= 0):
-		return errors.New("the arrival time is negative; give 0 or more")
-	case a.WithinMS > 0 && a.MeanGapMS > 0:
-		return errors.New("jobs arrive either within a window or with a mean gap; give only one")
-	case a.PeriodMS > 0 && (a.WithinMS > 0 || a.MeanGapMS > 0):
-		return errors.New("jobs arrive either with a period or at random; give only one")
-	case float64(a.WithinMS)+(a.MeanGapMS+a.PeriodMS)*float64(count) > centuryMS:
-		return errors.New("the arrivals span over the limit of 100 years")
-	}
-	return nil
 }
 
 // Draw returns the jobs for a seed, in order of arrival. j must be valid.
@@ -74,10 +46,7 @@ func (j Jobs) Draw(seed uint64) []traceformat.Job {
 	var arrivals sync.WaitGroup
 	arrivals.Go(func() {
 		touchPages(jobs[len(jobs)/2:])
-		arrival := j.arrivalSampler(seed, 0)
-		for i := range jobs {
-			jobs[i].ArrivalMS = arrival()
-		}
+		j.Arrivals.fill(stream(seed, arrivalStream, 0), jobs)
 	})
 	j.sizeSampler(seed, 0).fill(jobs)
 	arrivals.Wait()
@@ -102,7 +71,8 @@ type Source struct {
 // Source returns the jobs of [Jobs.Draw] one at a time. Lists with different
 // numbers draw from different streams, and number 0 is that of Draw.
 func (j Jobs) Source(seed uint64, number int) Source {
-	arrival, sizes := j.arrivalSampler(seed, number), j.sizeSampler(seed, number)
+	arrival := j.Sampler(stream(seed, arrivalStream, number), j.Count)
+	sizes := j.sizeSampler(seed, number)
 	next := func() traceformat.Job {
 		job := [1]traceformat.Job{{ArrivalMS: arrival()}}
 		sizes.fill(job[:])
@@ -115,28 +85,23 @@ func stream(seed, purpose uint64, number int) *rand.PCG {
 	return rand.NewPCG(seed, purpose+uint64(number)<<8)
 }
 
-func (j Jobs) arrivalSampler(seed uint64, number int) func() int64 {
-	return j.Sampler(stream(seed, arrivalStream, number), j.Count)
-}
-
-type sizeSampler struct{ mflop, input, output func() float64 }
+type sizeSampler struct{ flop, input, output wholeSizes }
 
 func (j Jobs) sizeSampler(seed uint64, number int) sizeSampler {
 	return sizeSampler{
-		mflop:  j.MFLOP.Sampler(stream(seed, sizeStream, number)),
-		input:  j.InputBytes.Sampler(stream(seed, inputStream, number)),
-		output: j.OutputBytes.Sampler(stream(seed, outputStream, number)),
+		flop:   j.MFLOP.wholeSizes(stream(seed, sizeStream, number), 1e6),
+		input:  j.InputBytes.wholeSizes(stream(seed, inputStream, number), 1),
+		output: j.OutputBytes.wholeSizes(stream(seed, outputStream, number), 1),
 	}
 }
 
 // fill draws the sizes of some jobs, and leaves their arrivals alone.
 func (s sizeSampler) fill(jobs []traceformat.Job) {
-	round := func(x float64) int64 { return int64(math.RoundToEven(x)) }
 	for i := range jobs {
 		job := &jobs[i]
-		job.FLOP = round(s.mflop() * 1e6)
-		job.InputBytes = round(s.input())
-		job.OutputBytes = round(s.output())
+		job.FLOP = s.flop.next()
+		job.InputBytes = s.input.next()
+		job.OutputBytes = s.output.next()
 	}
 }
 
@@ -168,32 +133,4 @@ func Merge(sources []Source) (jobs []traceformat.Job, sourceOf []uint8) {
 		}
 	}
 	return jobs, sourceOf
-}
-
-// Sampler returns a function that yields count arrival times, in order.
-func (a Arrivals) Sampler(source *rand.PCG, count int) func() int64 {
-	if a.PeriodMS > 0 {
-		next := 0.0
-		return func() int64 {
-			timeMS := int64(math.Round(next * a.PeriodMS))
-			next++
-			return timeMS
-		}
-	}
-	random := rand.New(source)
-	scaleMS := a.MeanGapMS
-	if a.WithinMS > 0 {
-		// Sorted uniform draws are the partial sums of count+1 exponential ones
-		// over their total. Drawing those twice is cheaper than sorting.
-		start, total := *source, 0.0
-		for range count + 1 {
-			total += random.ExpFloat64()
-		}
-		*source, scaleMS = start, float64(a.WithinMS)/total
-	}
-	sum := 0.0
-	return func() int64 {
-		sum += random.ExpFloat64()
-		return int64(sum * scaleMS)
-	}
 }

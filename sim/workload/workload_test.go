@@ -91,10 +91,22 @@ func TestEachPurposeHasItsOwnStream(t *testing.T) {
 
 func TestASourceYieldsTheJobsOfDraw(t *testing.T) {
 	size := parse(t, "normal:1000,900")
-	jobs := Jobs{1000, size, size, size, Arrivals{WithinMS: 5000}}
-	merged, _ := Merge([]Source{jobs.Source(3, 0)})
-	if !slices.Equal(merged, jobs.Draw(3)) {
-		t.Error("the two lists differ")
+	for _, arrivals := range []Arrivals{{}, {WithinMS: 5000}, {MeanGapMS: 5}, {PeriodMS: 2.5}} {
+		jobs := Jobs{1000, size, size, size, arrivals}
+		merged, _ := Merge([]Source{jobs.Source(3, 0)})
+		if !slices.Equal(merged, jobs.Draw(3)) {
+			t.Errorf("%+v: the two lists differ", arrivals)
+		}
+	}
+}
+
+func TestConstantSizesAreRoundedToWholeUnits(t *testing.T) {
+	jobs := Jobs{Count: 2, MFLOP: parse(t, "1.2345678"), InputBytes: parse(t, "10.6"), OutputBytes: parse(t, "4.4")}
+	want := traceformat.Job{FLOP: 1_234_568, InputBytes: 11, OutputBytes: 4}
+	for _, got := range jobs.Draw(1) {
+		if got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
 	}
 }
 
